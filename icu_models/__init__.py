@@ -1,0 +1,1 @@
+"""ICU mortality risk and sepsis severity."""

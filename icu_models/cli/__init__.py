@@ -1,0 +1,1 @@
+"""The icu-models command."""

@@ -1,0 +1,1 @@
+"""Records to first-day and hourly tables."""

@@ -1,0 +1,1 @@
+"""The published scores and sepsis stages, one cited file each."""

@@ -1,0 +1,1 @@
+"""Sepsis severity: features, prediction and explanation."""

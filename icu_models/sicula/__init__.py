@@ -1,0 +1,1 @@
+"""Hospital mortality risk: design matrix, prediction and explanation."""

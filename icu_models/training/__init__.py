@@ -1,0 +1,1 @@
+"""Recipes that turn records into a model file."""
