@@ -1,0 +1,13 @@
+"""The sizes past which reading refuses. docs/files.md prints them."""
+
+MEGABYTE = 1 << 20
+
+MAX_UPLOAD_BYTES = 200 * MEGABYTE
+MAX_UNPACKED_BYTES = 1000 * MEGABYTE  # one table, or all the archives of one reading
+MAX_WORKBOOK_BYTES = 400 * MEGABYTE  # unpacked
+MAX_WORKBOOK_CELLS = 10_000_000
+MAX_CELLS = 200_000_000
+MAX_FILES = 200_000
+MAX_COLUMNS = 5_000
+MAX_STAY_DAYS = 366
+MAX_STAY_HOURS = MAX_STAY_DAYS * 24
