@@ -1,0 +1,33 @@
+"""One self-contained HTML file: it opens offline, asks no host for anything, and prints."""
+
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from plotly.graph_objects import Figure
+from plotly.offline import get_plotlyjs
+
+
+def render(template_name: str, *, title: str, **context: Any) -> bytes:
+    """Fill a template that extends shell.html. Text is escaped unless it is marked safe."""
+    environment = Environment(
+        loader=PackageLoader("icu_models.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(chart=_chart, table=_table)
+    template = environment.get_template(template_name)
+    return template.render(title=title, plotly_js=Markup(get_plotlyjs()), **context).encode()
+
+
+def _chart(figure: Figure) -> Markup:
+    config = {"displayModeBar": False}
+    plot = figure.to_html(full_html=False, include_plotlyjs=False, config=config)
+    return Markup(f"<figure>{plot}</figure>")
+
+
+def _table(frame: pd.DataFrame) -> Markup:
+    return Markup(frame.to_html(index=False, border=0, na_rep="", justify="left", escape=True))

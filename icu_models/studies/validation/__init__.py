@@ -1,0 +1,1 @@
+"""How well the mortality models do on a cohort with known outcomes."""
