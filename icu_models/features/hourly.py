@@ -1,0 +1,30 @@
+"""One row per stay and whole hour."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from icu_models.features.chart import Chart
+from icu_models.features.formulas import otherwise
+from icu_models.features.series import Points
+from icu_models.features.worst import worst_values
+from icu_models.records import Timelines
+
+
+def hour_grid(timelines: Timelines) -> Points:
+    """Every whole hour from a stay's first entry, or admission if later, to its last entry."""
+    fixed = timelines.stays.reindex(columns=["first_hour", "last_hour"]).to_numpy(float).T
+    first, last = (
+        np.maximum(np.ceil(np.round(otherwise(given, charted), 4)), 0)
+        for given, charted in zip(fixed, Chart(timelines).extent, strict=True)
+    )
+    lengths = np.maximum(np.nan_to_num(last - first + 1), 0).astype(np.int64)
+    stay = np.repeat(np.arange(len(lengths)), lengths)
+    into_stay = np.arange(len(stay)) - (np.cumsum(lengths) - lengths)[stay]
+    return Points(stay, first[stay] + into_stay)
+
+
+def preceding_day(chart: Chart, grid: Points, names: Iterable[str]) -> pd.DataFrame:
+    """The worst values of the 24 hours up to each hour."""
+    return worst_values(chart, grid.preceding(24), names)

@@ -1,0 +1,164 @@
+"""As-of and window queries over one variable of many stays, all at once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+_LAST_SECOND = 2**31 - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Moments: a stay and its hours since admission."""
+
+    stay: np.ndarray
+    hours: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.stay)
+
+    @cached_property
+    def key(self) -> np.ndarray:
+        """Whole seconds under the stay's number, so that one sorted array orders every stay."""
+        seconds = np.clip(np.rint(self.hours * 3600.0), -_LAST_SECOND, _LAST_SECOND)
+        return (self.stay.astype(np.int64) << 32) + seconds.astype(np.int64)
+
+    def preceding(self, hours: float) -> "Windows":
+        return Windows(self.stay, self.hours - hours, self.hours)
+
+    def where(self, chosen: np.ndarray | slice) -> "Points":
+        return Points(self.stay[chosen], self.hours[chosen])
+
+
+@dataclass(frozen=True, eq=False)
+class Windows:
+    """Stretches of time after `start`, up to and including `end`."""
+
+    stay: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    includes_start: bool = False
+
+    def __len__(self) -> int:
+        return len(self.stay)
+
+    @cached_property
+    def opening(self) -> Points:
+        return Points(self.stay, self.start)
+
+    @cached_property
+    def closing(self) -> Points:
+        return Points(self.stay, self.end)
+
+
+def reduce_slices(
+    operation: np.ufunc, values: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> np.ndarray:
+    """`operation` over each `values[low:high]`, and NaN where that is empty."""
+    result = np.full(len(low), np.nan)
+    filled = np.flatnonzero(high > low)
+    if len(filled):
+        edges = np.column_stack([low[filled], high[filled]]).ravel()
+        result[filled] = operation.reduceat(np.append(values, 0), edges)[::2]
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Readings sorted by stay and time. A query gives one value per row, NaN for no reading."""
+
+    stay: np.ndarray
+    hours: np.ndarray
+    value: np.ndarray
+
+    @classmethod
+    def empty(cls) -> "Series":
+        return cls(np.empty(0, np.int64), np.empty(0), np.empty(0))
+
+    @classmethod
+    def ordered(cls, points: Points, value: np.ndarray) -> "Series":
+        """From readings in any order, leaving out the missing ones."""
+        known = np.flatnonzero(~np.isnan(value))
+        order = known[np.argsort(points.key[known], kind="stable")]
+        return cls(points.stay[order], points.hours[order], value[order])
+
+    def __len__(self) -> int:
+        return len(self.stay)
+
+    @cached_property
+    def at(self) -> Points:
+        return Points(self.stay, self.hours)
+
+    def where(self, chosen: np.ndarray | slice) -> "Series":
+        return Series(self.stay[chosen], self.hours[chosen], self.value[chosen])
+
+    def joined(self, other: "Series") -> "Series":
+        if not len(other):
+            return self
+        points = Points(np.append(self.stay, other.stay), np.append(self.hours, other.hours))
+        return Series.ordered(points, np.append(self.value, other.value))
+
+    def completed_by(self, other: "Series") -> "Series":
+        """These readings, and `other`'s at the times that these lack."""
+        return self.joined(other.where(self.age(other.at) != 0))
+
+    @cached_property
+    def one_per_time(self) -> "Series":
+        """Readings at one time averaged, so that row order in a file never matters."""
+        first = np.flatnonzero(np.diff(self.at.key, prepend=-(2**62)))
+        if len(first) == len(self):
+            return self
+        mean = np.add.reduceat(self.value, first) / np.diff(first, append=len(self))
+        return Series(self.stay[first], self.hours[first], mean)
+
+    def _last_before(self, points: Points) -> tuple[np.ndarray, np.ndarray]:
+        """The position and the age in hours of the last reading at or before each point."""
+        position = np.searchsorted(self.at.key, points.key, side="right") - 1
+        if not len(self):
+            return position, np.full(len(points), np.nan)
+        found = (position >= 0) & (self.stay[position] == points.stay)
+        return position, np.where(found, (points.key - self.at.key[position]) / 3600, np.nan)
+
+    def age(self, points: Points) -> np.ndarray:
+        """Hours since the last reading."""
+        return self._last_before(points)[1]
+
+    def latest(self, points: Points, valid_hours: float = np.inf) -> np.ndarray:
+        """The last reading, unless it is more than `valid_hours` old."""
+        series = self.one_per_time
+        position, age = series._last_before(points)
+        return np.where(age <= valid_hours, series.value[position], np.nan) if len(self) else age
+
+    def bounds(self, windows: Windows) -> tuple[np.ndarray, np.ndarray]:
+        """Where each window's readings begin and end."""
+        opening = windows.opening.key - windows.includes_start
+        return (
+            np.searchsorted(self.at.key, opening, side="right"),
+            np.searchsorted(self.at.key, windows.closing.key, side="right"),
+        )
+
+    def lowest(self, windows: Windows) -> np.ndarray:
+        return reduce_slices(np.minimum, self.value, *self.bounds(windows))
+
+    def highest(self, windows: Windows) -> np.ndarray:
+        return reduce_slices(np.maximum, self.value, *self.bounds(windows))
+
+    def total(self, windows: Windows) -> np.ndarray:
+        return reduce_slices(np.add, self.value, *self.bounds(windows))
+
+    def count(self, windows: Windows) -> np.ndarray:
+        low, high = self.bounds(windows)
+        return high - low
+
+    def mean(self, windows: Windows) -> np.ndarray:
+        low, high = self.bounds(windows)
+        return reduce_slices(np.add, self.value, low, high) / np.maximum(high - low, 1)
+
+    def first(self, windows: Windows) -> np.ndarray:
+        low, high = self.one_per_time.bounds(windows)
+        return np.where(high > low, np.append(self.one_per_time.value, np.nan)[low], np.nan)
+
+    def last(self, windows: Windows) -> np.ndarray:
+        low, high = self.one_per_time.bounds(windows)
+        return np.where(high > low, np.append(self.one_per_time.value, np.nan)[high - 1], np.nan)
