@@ -1,0 +1,133 @@
+"""Starts the app as a user does, and drives it as a visitor does."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+PATIENCE_MS = 60_000
+LAPTOP, TABLET = (1366, 768), (820, 1180)
+
+# True once Streamlit has been idle, with every element drawn, for a fifth of a second.
+SETTLED = """() => {
+    const idle = document.querySelector(
+        '[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]')
+        && document.querySelector('[data-testid="stElementContainer"]')
+        && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
+    if (!idle || !window.idleSince) window.idleSince = performance.now();
+    return idle && performance.now() - window.idleSince > 200;
+}"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Server:
+    """`icu-models app`, whose home, working and temporary folder is `folder`."""
+
+    def __init__(self, folder, *options, launcher=("-m", "icu_models")):
+        self.folder = Path(folder)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = self.folder / "output.log"
+        arguments = ["app", "--no-browser", "--port", str(self.port), *options]
+        own_folders = dict.fromkeys(["HOME", "TMPDIR"], str(folder))
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-u", *launcher, *arguments],
+                cwd=folder,
+                env=os.environ | own_folders,
+                stdout=log,
+                stderr=log,
+            )
+
+    def __enter__(self):
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            time.sleep(0.05)
+        self.process.kill()
+        raise RuntimeError(f"The app did not start:\n{self.log.read_text()}")
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
+
+
+class Visitor:
+    """One person's browser window. `page` is Playwright's."""
+
+    def __init__(self, browser, url, size=LAPTOP):
+        self.url = url
+        self.foreign_requests = []
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]})
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.page.on("request", self._note)
+        self.page.on("websocket", self._note)
+
+    def _note(self, request):
+        address = urlsplit(request.url)
+        if address.scheme not in ("data", "blob") and address.hostname != "127.0.0.1":
+            self.foreign_requests.append(request.url)
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        return self.settle()
+
+    def settle(self):
+        """Waits until the page has stopped changing."""
+        self.page.evaluate("window.idleSince = 0")
+        self.page.wait_for_function(SETTLED, polling=25)
+        return self
+
+    def go_to(self, title):
+        """Switches page through the menu, keeping the session."""
+        self.page.get_by_role("link", name=title, exact=True).first.click()
+        return self.settle()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        """Picks an option of a select box."""
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.keyboard.type(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+    def upload(self, files, within=None):
+        """Uploads `{name: text or bytes}` through the first uploader, or the one `within`."""
+        payloads = [
+            {
+                "name": name,
+                "mimeType": "application/octet-stream",
+                "buffer": data.encode() if isinstance(data, str) else data,
+            }
+            for name, data in files.items()
+        ]
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            (within or self.page).locator("input[type=file]").first.set_input_files(payloads)
+        self.page.wait_for_timeout(300)
+        return self.settle()
+
+    def download(self, name):
+        """The bytes that a download button gives."""
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=name).first.click()
+        return started.value.path().read_bytes()
+
+    @property
+    def text(self):
+        return self.page.locator("body").inner_text().replace("\u2060", "")
+
+    def close(self):
+        self.context.close()
