@@ -17,14 +17,14 @@ def auroc(y: ArrayLike, score: ArrayLike) -> Estimate:
     >>> auroc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).value
     0.75
     """
-    positives, negatives = _placements(*checked(y, score))
+    positives, negatives = placements(*checked(y, score))
     return Estimate.normal(positives.mean(), standard_error(positives, negatives)).within(0, 1)
 
 
 def auroc_difference(y: ArrayLike, score: ArrayLike, baseline: ArrayLike) -> tuple[Estimate, float]:
     """The AUROC of `score` less that of `baseline` on the same cases, and its two-sided p."""
     y, score, baseline = checked(y, score, baseline)
-    positives, negatives = map(np.subtract, _placements(y, score), _placements(y, baseline))
+    positives, negatives = map(np.subtract, placements(y, score), placements(y, baseline))
     difference, error = positives.mean(), standard_error(positives, negatives)
     p = math.erfc(abs(difference) / error / math.sqrt(2)) if error else float(difference == 0)
     return Estimate.normal(difference, error).within(-1, 1), p
@@ -60,7 +60,7 @@ def _tally(y: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray, np
     return place, positives, cases - positives
 
 
-def _placements(y: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def placements(y: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each positive, then each negative: the share of the other class ranked rightly."""
     place, positives, negatives = _tally(y, score)
     negatives_below = (negatives.cumsum() - negatives / 2) / negatives.sum()

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-from plotly.graph_objects import Figure
+from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
 
@@ -18,16 +18,17 @@ def render(template_name: str, *, title: str, **context: Any) -> bytes:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(chart=_chart, table=_table)
+    environment.filters.update(chart=_chart, table=html_table)
     template = environment.get_template(template_name)
     return template.render(title=title, plotly_js=Markup(get_plotlyjs()), **context).encode()
 
 
-def _chart(figure: Figure) -> Markup:
+def _chart(figure: Any) -> Markup:
+    """A Plotly figure, or the plain dict of one."""
     config = {"displayModeBar": False}
-    plot = figure.to_html(full_html=False, include_plotlyjs=False, config=config)
+    plot = to_html(figure, config, full_html=False, include_plotlyjs=False, validate=False)
     return Markup(f"<figure>{plot}</figure>")
 
 
-def _table(frame: pd.DataFrame) -> Markup:
+def html_table(frame: pd.DataFrame) -> Markup:
     return Markup(frame.to_html(index=False, border=0, na_rep="", justify="left", escape=True))

@@ -8,13 +8,13 @@ LABELS = {
     "apache2_risk": "APACHE II",
     "apache4_risk": "APACHE IVa",
     "sofa_risk": "SOFA",
-    "extended_risk": "Extended",
+    "extended_risk": "Extended model",
     "extended_24_risk": "Extended, 24 h",
     "extended_48_risk": "Extended, 48 h",
     "sl2_risk": "SL2",
     "sl1_risk": "SL1",
-    "saps2_refit_risk": "SAPS II refitted",
-    "apache2_refit_risk": "APACHE II refitted",
+    "saps2_refit_risk": "SAPS II, refitted",
+    "apache2_refit_risk": "APACHE II, refitted",
 }
 
 PUBLISHED_EQUATIONS = ("saps2_risk", "apache2_risk", "apache4_risk")
