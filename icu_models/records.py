@@ -19,6 +19,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 DISCARD_COLUMNS = ("stay", "file", "row", "column", "text", "cause")
+MOST_DISCARDS_LISTED = 20
 
 
 @dataclass
@@ -33,6 +34,18 @@ class ReadReport:
     columns: pd.DataFrame = field(default_factory=pd.DataFrame)
     # Conversions and assumptions, as sentences.
     notes: list[str] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        """The report as sentences: the first discards one by one, and all of them by cause."""
+        lines = list(self.notes)
+        if len(self.columns) and len(unused := self.columns[self.columns["variable"] == ""]):
+            lines.append(f"Not used: {', '.join(map(str, unused['column'].unique()))}.")
+        for found in self.discards.head(MOST_DISCARDS_LISTED).to_dict("records"):
+            lines.append("Left out: {file}, row {row}, {column} = {text}: {cause}.".format(**found))
+        counts = list(self.discard_counts.items())
+        if len(self.discards) > MOST_DISCARDS_LISTED:
+            counts += self.discards.groupby(["column", "cause"]).size().items()
+        return lines + [f"Left out in all: {n:,} of {name}: {why}." for (name, why), n in counts]
 
 
 @dataclass

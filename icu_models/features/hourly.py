@@ -13,13 +13,16 @@ from icu_models.records import Timelines
 
 
 def hour_grid(timelines: Timelines) -> Points:
-    """Every whole hour from a stay's first entry, or admission if later, to its last entry."""
+    """Every whole hour from a stay's first entry, or admission if later, to its last entry.
+
+    A stay with no entry gets hour 0, so that it does not vanish from the output.
+    """
     fixed = timelines.stays.reindex(columns=["first_hour", "last_hour"]).to_numpy(float).T
     first, last = (
-        np.maximum(np.ceil(np.round(otherwise(given, charted), 4)), 0)
+        np.fmax(np.ceil(np.round(otherwise(given, charted), 4)), 0)
         for given, charted in zip(fixed, Chart(timelines).extent, strict=True)
     )
-    lengths = np.maximum(np.nan_to_num(last - first + 1), 0).astype(np.int64)
+    lengths = np.maximum(last - first + 1, 1).astype(np.int64)
     stay = np.repeat(np.arange(len(lengths)), lengths)
     into_stay = np.arange(len(stay)) - (np.cumsum(lengths) - lengths)[stay]
     return Points(stay, first[stay] + into_stay)

@@ -50,17 +50,21 @@ def unscored_values(table: pd.DataFrame) -> dict[str, np.ndarray]:
         return np.isnan(table[column].to_numpy())
 
     no_oxygenation = absent("pao2_low_oxygen") & absent("aado2_high_oxygen")
+    vital_signs = ("heart_rate_min", "systolic_bp_min", "mean_arterial_pressure_min")
     return {
+        "The record has no heart rate or blood pressure in its first 24 h": (
+            ~absent("hours_observed") & np.all([absent(sign) for sign in vital_signs], axis=0)
+        ),
         f"Urine collected for under {SHORTEST_URINE_COLLECTION} h is too short to score": (
             absent("urine_per_day") & ~absent("urine_hours")
         ),
         "GCS was charted only under sedation": (
             table["gcs_rule"].to_numpy() == GcsRule.ONLY_UNDER_SEDATION
         ),
-        "PaO₂/FiO₂ is unknown: no one FiO₂ belongs to the PaO₂": (
+        "PaO2/FiO2 is unknown: no one FiO2 belongs to the PaO2": (
             ~absent("pao2_min") & absent("pao2_fio2_min")
         ),
-        "APACHE II's oxygenation needs PaO₂, FiO₂ and, from FiO₂ 0.5, PaCO₂ of one gas": (
+        "APACHE II's oxygenation needs PaO2, FiO2 and, from FiO2 0.5, PaCO2 of one gas": (
             ~absent("pao2_min") & ~absent("pao2_fio2_min") & no_oxygenation
         ),
     }

@@ -74,7 +74,7 @@ def saps2(table: pd.DataFrame) -> Score:
     )
     no_gas = (ventilated > 0) & components["pao2_fio2"].missing
     notes = {
-        "Ventilated with no PaO₂/FiO₂: SAPS II is at least 6 points too low": no_gas,
+        "Ventilated with no PaO2/FiO2: SAPS II is at least 6 points too low": no_gas,
         "No admission type: counted as medical": np.isnan(points),
     }
     return Score("SAPS II", components, notes)

@@ -1,0 +1,3 @@
+from icu_models.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The one scoring path, behind the form, uploads, commands and the Python API."""

@@ -1,0 +1,127 @@
+"""Records to severity scores and mortality risks, one row per stay."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from icu_models.api import text
+from icu_models.errors import Refusal
+from icu_models.features.first_day import first_day
+from icu_models.records import Records, Timelines
+from icu_models.scores import caveats
+from icu_models.scores.apache2 import apache2, apache2_risk
+from icu_models.scores.saps2 import saps2, saps2_risk
+from icu_models.scores.score import Score
+from icu_models.scores.sofa import sofa
+from icu_models.sicula.model import SiculaModel
+
+EXTENDED_WINDOWS = (24, 48)
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Scores with their working. The learned risks are computed when first asked for."""
+
+    records: Records
+    first_day: pd.DataFrame
+    saps2: Score
+    apache2: Score
+    sofa: Score
+    model: SiculaModel
+    hours: int
+
+    @cached_property
+    def refusals(self) -> np.ndarray:
+        """For each stay, why it gets no score, or an empty string."""
+        unreadable = text.row_problems(self.records)
+        return np.where(unreadable != "", unreadable, text.listed(caveats.refusals(self.first_day)))
+
+    @cached_property
+    def notes(self) -> dict[str, np.ndarray]:
+        return (
+            caveats.notes(self.first_day) | self.saps2.notes | self.apache2.notes | self.sofa.notes
+        )
+
+    def notes_for(self, row: int) -> list[str]:
+        """Every caveat on one stay, with the values that were given but could not count."""
+        remarks = caveats.unscored_values(self.first_day) | self.notes
+        return [remark for remark, applies in remarks.items() if applies[row]]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """What `icu-models score` prints."""
+        day, scored = self.first_day, self.refusals == ""
+        learned = self.model.risks(day, self.saps2, self.apache2, self.sofa)
+        figures = {
+            "saps2": self.saps2.total,
+            "saps2_risk": saps2_risk(self.saps2.total),
+            "apache2": self.apache2.total,
+            "apache2_risk": apache2_risk(self.apache2.total, day),
+            "sofa": self.sofa.total,
+            **{name: learned[name].to_numpy() for name in learned},
+        }
+        reasons = [text.listed(caveats.unscored_values(day))]
+        if isinstance(self.records, Timelines):
+            extended = self.model.extended_risk(self.records, day, self.hours)
+            figures["extended_risk"] = extended["extended_risk"].to_numpy()
+            figures["hours_observed"] = day["hours_observed"].to_numpy()
+            reasons.append(extended["reason"].to_numpy(object))
+        problem = text.joined(
+            self.refusals,
+            text.discarded_values(self.records),
+            np.where(scored, text.joined(*reasons), ""),
+        )
+        return pd.DataFrame(
+            {
+                **identifiers(self.records),
+                **{name: only_where(scored, values) for name, values in figures.items()},
+                "missing": text.listed(caveats.missing_inputs(day)),
+                "problem": problem,
+                "notes": np.where(scored, text.listed(self.notes), ""),
+                "model": self.model.name,
+            },
+            index=day.index,
+        )
+
+    def details(self) -> pd.DataFrame:
+        """`table`, with each component's points and value, and the user's other columns."""
+        scored, columns = self.refusals == "", {}
+        for name, score in (("saps2", self.saps2), ("apache2", self.apache2), ("sofa", self.sofa)):
+            for key, component in score.components.items():
+                columns[f"{name}_{key}_points"] = only_where(scored, component.points)
+                columns[f"{name}_{key}_value"] = component.value
+                if len({reading.variable for reading in component.readings}) > 1 or name == "sofa":
+                    source = np.where(component.missing, "", component.variable)
+                    columns[f"{name}_{key}_from"] = source
+        ours = pd.concat([self.table, pd.DataFrame(columns, index=self.table.index)], axis=1)
+        theirs = self.records.stays.filter(_UNSCORED_COLUMNS).join(self.records.extras)
+        return ours.join(theirs, rsuffix="_given")
+
+
+_UNSCORED_COLUMNS = (
+    *("icu_type", "readmission", "admitted_at", "discharged_at", "died_at", "died", "sex"),
+    *("weight", "apache_diagnosis"),
+)
+
+
+def score_records(records: Records, *, hours: int = 24, model: SiculaModel | None = None) -> Scored:
+    """Score every stay. `hours` sets the window of `extended_risk` alone."""
+    if hours not in EXTENDED_WINDOWS:
+        raise Refusal(f"extended_risk has a window of 24 or 48 hours, not {hours}.")
+    day = first_day(records)
+    model = model or SiculaModel.load()
+    return Scored(records, day, saps2(day), apache2(day), sofa(day), model, hours)
+
+
+def identifiers(records: Records) -> dict[str, pd.Series]:
+    stays = records.stays
+    return {name: stays[name] for name in ("patient_id", "stay_id") if name in stays}
+
+
+def only_where(scored: np.ndarray, values: np.ndarray) -> np.ndarray | pd.arrays.IntegerArray:
+    """`values`, empty on the rows that are not scored. Points stay whole numbers."""
+    if values.dtype.kind == "i":
+        return pd.arrays.IntegerArray(values, ~scored)
+    return np.where(scored, values, np.nan)

@@ -1,0 +1,78 @@
+"""Options that several commands share."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from icu_models.cli.terminal import tell
+from icu_models.errors import Refusal
+from icu_models.readers import read as reader
+from icu_models.records import Records
+
+
+def add_input_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="an admission table, a timeline, PhysioNet records, or a MIMIC or eICU folder",
+    )
+    parser.add_argument(
+        "--outcomes", type=Path, metavar="FILE", help="a table of patient_id and died"
+    )
+    parser.add_argument(
+        "--mapping", type=Path, metavar="FILE", help="column corrections saved from the app"
+    )
+    parser.add_argument(
+        "--date-order", choices=["dmy", "mdy"], help="where the dates themselves leave it open"
+    )
+
+
+def read_input(args: argparse.Namespace) -> Records:
+    records = reader.read(
+        args.paths, mapping=args.mapping, date_order=args.date_order, outcomes=args.outcomes
+    )
+    tell(*records.report.lines())
+    return records
+
+
+def read_batches(args: argparse.Namespace) -> Iterator[Records]:
+    """The input in groups of whole stays, so that a database never has to fit in memory."""
+    for records in reader.read_batches(
+        args.paths, mapping=args.mapping, date_order=args.date_order, outcomes=args.outcomes
+    ):
+        tell(*records.report.lines())
+        yield records
+
+
+def add_parallel_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=int, default=-1, metavar="N", help="fits at a time (default: one per core)"
+    )
+    parser.add_argument(
+        "--dask",
+        metavar="ADDRESS",
+        help="run the fits on this Dask scheduler's workers, which receive the patients' values",
+    )
+
+
+@contextmanager
+def parallel(args: argparse.Namespace) -> Iterator[None]:
+    """Set joblib's backend for the fits inside."""
+    from joblib import parallel_config
+
+    if args.jobs == 0:
+        raise Refusal("--jobs must be 1 or more.")
+    if args.dask is None:
+        # joblib would otherwise hand large arrays to its workers through files on disk.
+        with parallel_config(n_jobs=args.jobs, max_nbytes=None):
+            yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise Refusal('--dask needs the dask extra: pip install ".[dask]"') from None
+    with Client(args.dask), parallel_config("dask", n_jobs=args.jobs):
+        yield

@@ -1,0 +1,31 @@
+"""icu-models score"""
+
+import argparse
+from pathlib import Path
+
+from icu_models.api.scoring import EXTENDED_WINDOWS, score_records
+from icu_models.cli.options import add_input_arguments, read_batches
+from icu_models.cli.output import add_table_argument, write_tables
+from icu_models.sicula.model import SiculaModel
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input_arguments(parser)
+    parser.add_argument(
+        "--hours", type=int, choices=EXTENDED_WINDOWS, default=24, help="extended_risk's window"
+    )
+    parser.add_argument(
+        "--details",
+        action="store_true",
+        help="add each component's points and value, and your other columns",
+    )
+    parser.add_argument(
+        "--model", type=Path, metavar="FILE", help="a trained or recalibrated model"
+    )
+    add_table_argument(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    model = SiculaModel.load(args.model)
+    parts = (score_records(part, hours=args.hours, model=model) for part in read_batches(args))
+    write_tables((scored.details() if args.details else scored.table for scored in parts), args)
