@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -15,15 +15,24 @@ from icu_models.errors import Refusal
 from icu_models.predictors import Predictor
 
 
+class MissingLibrary(Refusal):
+    """A fault of the installation, not of one learner, so it stops a whole Super Learner."""
+
+
 def optional_library(name: str) -> ModuleType:
     """Import a library that only training needs."""
     try:
         return import_module(name)
     except ImportError as error:
-        raise Refusal(
+        raise MissingLibrary(
             f"Training needs {name}, which is not installed. Install the `train` extra: "
             "pip install 'icu-models[train]'."
         ) from error
+
+
+def draw_seed(random_state: Any) -> int:
+    """A whole number from anything that scikit-learn takes as a `random_state`."""
+    return int(check_random_state(random_state).randint(2**31 - 1))
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
