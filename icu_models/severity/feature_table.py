@@ -1,0 +1,95 @@
+"""The features of the severity scores, as data.
+
+Each is one signal's graded distance from normal. None is a treatment, an infection flag, an
+outcome, a time, or a sign that a test was ordered.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+
+class Summary(StrEnum):
+    """What is made of a variable's readings. Every window ends at the latest reading."""
+
+    LATEST = "latest reading"
+    SUSTAINED = "higher of the latest reading and the one in force 45 min before it"
+    MEAN_6 = "mean over 6 h"
+    MEAN_24 = "mean over 24 h"
+    HIGHEST_24 = "highest in 24 h"
+    FROM_MEAN_24 = "latest less the mean over 24 h"
+    FROM_LOWEST_48 = "latest less the lowest in 48 h"
+    SHARE_OF_HIGHEST_48 = "latest as a share of the highest in 48 h"
+
+
+@dataclass(frozen=True)
+class Feature:
+    """0 up to `start`, ½ at `half`, and ever closer to 1 beyond, in the variable's default unit."""
+
+    variable: str
+    meaning: str
+    start: float
+    half: float
+    summary: Summary = Summary.LATEST
+
+    def grade(self, signal: np.ndarray) -> np.ndarray:
+        # A hinge that flattens, so that one wild value cannot outweigh every other organ.
+        distance = np.maximum((signal - self.start) / (self.half - self.start), 0)
+        return distance / (1 + distance)
+
+
+FEATURES = (
+    Feature("heart_rate", "high", 86, 94),
+    Feature("heart_rate", "low", 55, 35),
+    Feature("heart_rate", "high over 24 h", 85, 115, Summary.MEAN_24),
+    Feature("heart_rate", "rising", 5, 35, Summary.FROM_MEAN_24),
+    Feature("respiratory_rate", "high", 19, 22),
+    Feature("respiratory_rate", "low", 10, 4),
+    Feature("respiratory_rate", "high over 24 h", 19, 27, Summary.MEAN_24),
+    Feature("systolic_bp", "low", 95, 87),
+    Feature("systolic_bp", "below its usual range", 115, 75),
+    Feature("systolic_bp", "staying low", 95, 87, Summary.SUSTAINED),
+    Feature("systolic_bp", "low over 6 h", 110, 80, Summary.MEAN_6),
+    Feature("systolic_bp", "falling", -5, -40, Summary.FROM_MEAN_24),
+    Feature("systolic_bp", "high", 160, 210),
+    Feature("mean_arterial_pressure", "low", 70, 55),
+    Feature("temperature", "high", 37.7, 38.2),
+    Feature("temperature", "low", 36.2, 35.7),
+    Feature("temperature", "fever within 24 h", 37.7, 39, Summary.HIGHEST_24),
+    Feature("spo2", "low", 94, 84),
+    Feature("gcs", "low", 15, 9),
+    Feature("paco2", "low", 34, 31),
+    Feature("paco2", "high", 45, 70),
+    Feature("pao2_fio2", "low", 300, 200),
+    Feature("ph", "low", 7.35, 7.2),
+    Feature("bicarbonate", "low", 22, 14),
+    Feature("lactate", "high", 1.8, 2.8),
+    Feature("lactate", "rising", 0.5, 3.5, Summary.FROM_LOWEST_48),
+    Feature("creatinine", "high", 1.5, 2.5),
+    Feature("creatinine", "rising", 0.2, 1, Summary.FROM_LOWEST_48),
+    Feature("bun", "high", 20, 50),
+    Feature("sodium", "low", 135, 123),
+    Feature("sodium", "high", 145, 157),
+    Feature("potassium", "high", 5, 6.5),
+    Feature("glucose", "high", 140, 300),
+    Feature("glucose", "low", 70, 40),
+    Feature("bilirubin", "high", 1.5, 3),
+    Feature("ast", "high", 80, 500),
+    Feature("inr", "high", 1.3, 2),
+    Feature("platelets", "low", 120, 90),
+    Feature("platelets", "falling", 0.85, 0.5, Summary.SHARE_OF_HIGHEST_48),
+    Feature("wbc", "high", 11, 13),
+    Feature("wbc", "low", 4.5, 3.5),
+    Feature("hematocrit", "low", 30, 20),
+    Feature("age", "older", 65, 95),
+)
+
+COLUMNS = {
+    name: [column for column, feature in enumerate(FEATURES) if feature.variable == name]
+    for name in dict.fromkeys(feature.variable for feature in FEATURES)
+}
+"""Each variable's places in FEATURES."""
+
+SKEWED = frozenset({"lactate", "creatinine", "bun", "glucose", "bilirubin", "ast", "inr", "wbc"})
+"""Averaged on the log scale: the plain mean would make every untested patient jaundiced."""

@@ -1,0 +1,1 @@
+"""Records and comparisons to a fitted severity model."""
