@@ -1,10 +1,13 @@
 """Which files belong to a known source. Cheap: a reader is imported only when it is needed."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator
 from importlib import import_module
+from os.path import commonprefix
 
 from icu_models.readers.files import Member
+from icu_models.readers.sources.combine import concatenate
+from icu_models.readers.sources.headers import columns_of
 from icu_models.records import Timelines
 
 # How a file of a PhysioNet challenge begins, and the module that reads it.
@@ -15,25 +18,45 @@ OPENINGS = {
 OUTCOMES_OPENING = b"RecordID,SAPS-I,"
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
+# By the module that reads it: a database's table of stays, and columns that only that table has.
+STAY_TABLES = {
+    "eicu": ("patient", {"patientunitstayid", "uniquepid", "unitdischargeoffset"}),
+    "mimic_iii": ("icustays", {"icustay_id", "hadm_id", "first_careunit"}),
+    "mimic_iv": ("icustays", {"stay_id", "hadm_id", "first_careunit"}),
+}
+TABLE_ENDINGS = (".csv", ".csv.gz", ".parquet")
+
 
 def read_source(members: list[Member]) -> Timelines | None:
     """Every known source among `members`, one after another; None if they are ordinary tables."""
+    parts = list(_read(members))
+    return concatenate(parts) if parts else None
+
+
+def batches(members: list[Member]) -> Iterator[Timelines] | None:
+    """What `read_source` gives, as groups of whole stays; None unless there is a database."""
+    return _read(members) if _stay_tables(members) else None
+
+
+def _read(members: list[Member]) -> Iterator[Timelines]:
     groups: dict[str, list[Member]] = defaultdict(list)
     for member in members:
         groups[_kind(member)].append(member)
-    parts = [_reader(name)(groups[name]) for name in OPENINGS.values() if name in groups]
-    if not parts:
-        return None
-    from icu_models.readers.sources import challenge_2012
-    from icu_models.readers.sources.combine import concatenate
+    databases = _stay_tables(groups["other"])
+    for name in filter(groups.get, OPENINGS.values()):
+        reader = import_module(f"{__package__}.{name}")
+        records = reader.read(groups[name])
+        if name == "challenge_2012":
+            reader.add_outcomes(records.stays, groups["outcomes"])
+        if (others := groups["other"]) and not databases:
+            names = ", ".join(member.filename for member in others[:5])
+            records.report.notes.append(f"Files not used: {len(others)}, among them {names}.")
+        yield records
+    for name, stay_table in databases:
+        from icu_models.readers.sources.database import read_batches
 
-    records = concatenate(parts)
-    if "challenge_2012" in groups:
-        challenge_2012.add_outcomes(records.stays, groups["outcomes"])
-    if others := groups["other"]:
-        names = ", ".join(member.filename for member in others[:5])
-        records.report.notes.append(f"Files that were not used: {len(others)}, such as {names}.")
-    return records
+        files = _tables_beside(stay_table, groups["other"])
+        yield from read_batches(import_module(f"{__package__}.{name}").database_for(files), files)
 
 
 def _kind(member: Member) -> str:
@@ -43,5 +66,23 @@ def _kind(member: Member) -> str:
     return next((name for start, name in OPENINGS.items() if head.startswith(start)), "other")
 
 
-def _reader(name: str) -> Callable[[list[Member]], Timelines]:
-    return import_module(f"icu_models.readers.sources.{name}").read
+def _stay_tables(members: list[Member]) -> list[tuple[str, Member]]:
+    """Each database's module and table of stays. One kept both packed and unpacked counts once."""
+    found = {
+        (name, _place(member).removesuffix(member.filename)): (name, member)
+        for name, (table, columns) in STAY_TABLES.items()
+        for member in members
+        if member.stem.lower() == table and columns <= set(columns_of(member))
+    }
+    return list(found.values())
+
+
+def _tables_beside(stay_table: Member, members: list[Member]) -> dict[str, Member]:
+    """The files by table. Where several databases share a name, the nearest file has it."""
+    tables = [member for member in members if member.name.lower().endswith(TABLE_ENDINGS)]
+    tables.sort(key=lambda member: len(commonprefix([_place(member), _place(stay_table)])))
+    return {member.stem.lower(): member for member in [*tables, stay_table]}
+
+
+def _place(member: Member) -> str:
+    return str(member.path.absolute()) if member.path else member.name
