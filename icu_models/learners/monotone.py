@@ -1,0 +1,210 @@
+"""Learners whose risk never falls as any column rises, by construction.
+
+A column is a grade from 0 to some whole number K. `prior` holds, for each column, the K expected
+rises in log-odds from one grade to the next. Every learner adds a non-decreasing function to a
+floor made from that prior, so a convex mix of them is monotone and keeps the floor too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.linalg import block_diag, cholesky, solve_triangular
+from scipy.optimize import minimize, nnls
+from scipy.special import expit, logit
+
+from icu_models.learners.base import Learner, draw_seed, optional_library
+from icu_models.learners.export import from_lightgbm
+from icu_models.learners.incomplete import SUBSAMPLED
+from icu_models.predictors import Ensemble, Network, Predictor
+from icu_models.predictors.ramps import ramp_model, ramps
+
+Prior = Sequence[np.ndarray]
+
+# The floor is the whole prior where no row reaches a step, half of it at this many rows...
+ROWS_TO_HALVE_FLOOR = 30
+# ...and never less than this share of it.
+LEAST_FLOOR = 1 / 3
+NEIGHBOUR_CORRELATION = 0.5
+LOWEST_INTERCEPT = -50.0
+
+
+def _steps(prior: Prior) -> list[int]:
+    return [len(rises) for rises in prior]
+
+
+def floor_of(design: np.ndarray, prior: Prior) -> np.ndarray:
+    """The least that each step may add: thin data cannot argue the prior away."""
+    share = ROWS_TO_HALVE_FLOOR / (ROWS_TO_HALVE_FLOOR + design.sum(axis=0))
+    return np.concatenate(prior) * np.maximum(share, LEAST_FLOOR)
+
+
+class MonotoneAdditive(Learner):
+    """Logistic regression on a rising broken line per column, drawn towards the prior.
+
+    A step's prior standard deviation is `spread`, plus `relative_spread` of its expected rise.
+    """
+
+    def __init__(self, prior: Prior, spread: float = 0.12, relative_spread: float = 0.4) -> None:
+        self.prior = prior
+        self.spread = spread
+        self.relative_spread = relative_spread
+
+    def _fit(self, x: np.ndarray, y: np.ndarray) -> Predictor:
+        design = ramps(x, _steps(self.prior))
+        self.coefficients_ = self._solve(design, y, np.ones(len(y)), np.concatenate(self.prior))
+        intercept, rises = self.coefficients_[0], self.coefficients_[1:]
+        return ramp_model(_steps(self.prior), rises, intercept, "logit")
+
+    def refits(
+        self, x: np.ndarray, y: np.ndarray, groups: np.ndarray, count: int, seed: int
+    ) -> np.ndarray:
+        """The intercept and rises of `count` refits on resampled groups, one refit a row.
+
+        Each also draws its prior afresh: else what no row informs would look certain.
+        """
+        random = np.random.default_rng(seed)
+        design = ramps(x, _steps(self.prior))
+        group = np.unique(groups, return_inverse=True)[1]
+        size = group.max() + 1
+        root = cholesky(self._prior_covariance(), lower=True)
+
+        def refit() -> np.ndarray:
+            times = np.bincount(random.integers(size, size=size), minlength=size)[group]
+            centre = np.concatenate(self.prior) + root @ random.standard_normal(len(root))
+            drawn = times > 0
+            return self._solve(design[drawn], y[drawn], times[drawn], centre, self.coefficients_)
+
+        return np.array([refit() for _ in range(count)])
+
+    def _prior_covariance(self) -> np.ndarray:
+        blocks = []
+        for rises in self.prior:
+            deviation = self.spread + self.relative_spread * rises
+            apart = np.abs(np.subtract.outer(np.arange(len(rises)), np.arange(len(rises))))
+            blocks.append(np.outer(deviation, deviation) * NEIGHBOUR_CORRELATION**apart)
+        return block_diag(*blocks)
+
+    def _solve(
+        self,
+        design: np.ndarray,
+        y: np.ndarray,
+        weight: np.ndarray,
+        centre: np.ndarray,
+        start: np.ndarray | None = None,
+    ) -> np.ndarray:
+        """Newton's method, each step an exact least-squares fit above the floor."""
+        lowest = np.r_[LOWEST_INTERCEPT, floor_of(design * weight[:, None], self.prior)]
+        design = np.column_stack([np.ones(len(y)), design])
+        precision = block_diag(1e-6, np.linalg.inv(self._prior_covariance()))
+        centre = np.r_[0.0, centre]
+
+        def loss(beta: np.ndarray) -> float:
+            margin, away = design @ beta, beta - centre
+            return weight @ (np.logaddexp(0, margin) - y * margin) + away @ precision @ away / 2
+
+        beta = np.maximum(np.r_[logit(y.mean()), lowest[1:]] if start is None else start, lowest)
+        for _ in range(50):
+            risk = expit(design @ beta)
+            gradient = design.T @ (weight * (risk - y)) + precision @ (beta - centre)
+            scaled = design * np.sqrt(weight * risk * (1 - risk))[:, None]
+            root = cholesky(scaled.T @ scaled + precision)
+            target = root @ (beta - lowest) - solve_triangular(root, gradient, trans="T")
+            step = lowest + nnls(root, target)[0] - beta
+            before = loss(beta)
+            while loss(beta + step) > before + 1e-9:
+                step /= 2
+            beta = np.maximum(beta + step, lowest)
+            if np.abs(step).max() < 1e-2:  # Convergence is quadratic: about 1e-4 is left.
+                break
+        return beta
+
+
+class _AboveFloor(Learner):
+    """Fits a non-decreasing function on top of the floor."""
+
+    prior: Prior
+
+    def _fit_above(self, x: np.ndarray, y: np.ndarray, offset: np.ndarray) -> Predictor:
+        raise NotImplementedError
+
+    def _fit(self, x: np.ndarray, y: np.ndarray) -> Predictor:
+        steps = _steps(self.prior)
+        floor = ramp_model(steps, floor_of(ramps(x, steps), self.prior))
+        floor = replace(floor, intercept=float(logit(y.mean()) - floor.margin(x).mean()))
+        above = self._fit_above(x, y, floor.margin(x))
+        return Ensemble((floor, above), np.ones(2), link="logit")
+
+
+class MonotoneBoosting(_AboveFloor):
+    """Boosted trees in which every split keeps the higher risk on its higher side."""
+
+    def __init__(
+        self,
+        prior: Prior,
+        trees: int = 250,
+        leaves: int = 6,
+        learning_rate: float = 0.05,
+        random_state: Any = None,
+    ) -> None:
+        self.prior = prior
+        self.trees = trees
+        self.leaves = leaves
+        self.learning_rate = learning_rate
+        self.random_state = random_state
+
+    def _fit_above(self, x: np.ndarray, y: np.ndarray, offset: np.ndarray) -> Predictor:
+        lightgbm = optional_library("lightgbm")
+        settings = SUBSAMPLED | {
+            "monotone_constraints": [1] * x.shape[1],
+            "num_leaves": self.leaves,
+            "learning_rate": self.learning_rate,
+            "feature_fraction": 0.5,
+            "min_data_in_leaf": 30,
+            "lambda_l2": 10,
+            "seed": draw_seed(self.random_state),
+        }
+        data = lightgbm.Dataset(x, y, init_score=offset)
+        return from_lightgbm(lightgbm.train(settings, data, self.trees))
+
+
+class MonotoneNetwork(_AboveFloor):
+    """One hidden layer of tanh units, with no negative weight."""
+
+    def __init__(
+        self, prior: Prior, units: int = 8, decay: float = 1.0, random_state: Any = None
+    ) -> None:
+        self.prior = prior
+        self.units = units
+        self.decay = decay
+        self.random_state = random_state
+
+    def _fit_above(self, x: np.ndarray, y: np.ndarray, offset: np.ndarray) -> Predictor:
+        width, units = x.shape[1], self.units
+        signed = (width + 1) * units  # the weights come first; the biases are free
+        mean, scale = x.mean(axis=0), np.sqrt(_steps(self.prior))
+        inputs = (x - mean) / scale
+
+        def unpack(flat: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+            weights = flat[:signed].reshape(width + 1, units)
+            return weights[:-1], weights[-1], flat[signed:-1], flat[-1]
+
+        def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+            into, out, bias, intercept = unpack(flat)
+            hidden = np.tanh(inputs @ into + bias)
+            margin = offset + intercept + hidden @ out
+            error = expit(margin) - y
+            back = np.outer(error, out) * (1 - hidden**2)
+            gradient = np.r_[(inputs.T @ back).ravel(), error @ hidden, back.sum(0), error.sum()]
+            gradient[:signed] += 2 * self.decay * flat[:signed]
+            penalty = self.decay * flat[:signed] @ flat[:signed]
+            return (np.logaddexp(0, margin) - y * margin).sum() + penalty, gradient
+
+        random = np.random.default_rng(draw_seed(self.random_state))
+        start = np.r_[random.uniform(0, 0.3, signed), random.normal(0, 0.5, units), 0.0]
+        bounds = [(0, None)] * signed + [(None, None)] * (units + 1)
+        fit = minimize(loss, start, jac=True, bounds=bounds, options={"maxiter": 150})
+        into, out, bias, intercept = unpack(fit.x)
+        into = into / scale[:, None]
+        return Network((into,), (bias - mean @ into,), out, "tanh", float(intercept))

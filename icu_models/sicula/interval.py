@@ -1,0 +1,54 @@
+"""The 95% interval of the bedside risk, as distances in log-odds below and above it.
+
+It joins two doubts: how far refits on resampled patients stray, and how far the unmeasured inputs
+move the risk of the patients in whom they were measured. The distances add as variances do, each
+side on its own (Zou and Donner's method), so nothing is drawn at random when scoring, and one more
+unmeasured input can only widen the interval.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from icu_models.predictors.base import in_blocks, require, require_numbers
+from icu_models.predictors.ramps import ramps
+from icu_models.sicula.grades import STEPS
+from icu_models.sicula.inputs import INPUTS
+
+Z_95 = 1.959964
+
+
+@dataclass(frozen=True, eq=False)
+class Uncertainty:
+    refit_covariance: np.ndarray
+    """Of the refits' intercept and steps."""
+    unmeasured_shift: np.ndarray
+    """For each input, the mean rise in log-odds from its normal value to its measured ones."""
+    unmeasured_below: np.ndarray
+    """Inputs by inputs: products of how far each can lower the risk, times their correlation."""
+    unmeasured_above: np.ndarray
+    """The same for how far each can raise it beyond its shift."""
+
+    def __post_init__(self) -> None:
+        terms, inputs = 1 + sum(STEPS), len(INPUTS)
+        require_numbers(self.refit_covariance, (terms, terms), "refit covariance")
+        require_numbers(self.unmeasured_shift, (inputs,), "shifts for unmeasured inputs")
+        for reach in (self.unmeasured_below, self.unmeasured_above):
+            require_numbers(reach, (inputs, inputs), "reaches of unmeasured inputs")
+            require(min(reach.min(), self.unmeasured_shift.min()) >= 0, "a negative uncertainty")
+
+    def reach(self, graded: np.ndarray, unmeasured: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How far the interval extends below and above each stay's log-odds."""
+        fit = Z_95**2 * np.maximum(in_blocks(self._refit_variance, graded), 0)
+        lacking = unmeasured.astype(float)
+        below = np.sqrt(fit + _quadratic(lacking, self.unmeasured_below))
+        above = np.sqrt(fit + _quadratic(lacking, self.unmeasured_above))
+        return below, above + lacking @ self.unmeasured_shift
+
+    def _refit_variance(self, graded: np.ndarray) -> np.ndarray:
+        terms = np.column_stack([np.ones(len(graded)), ramps(graded, STEPS)])
+        return _quadratic(terms, self.refit_covariance)
+
+
+def _quadratic(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", rows @ matrix, rows)

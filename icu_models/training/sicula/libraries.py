@@ -1,0 +1,28 @@
+"""Which learners compete in each model."""
+
+from sklearn.base import BaseEstimator
+
+from icu_models.learners.incomplete import BrokenLineRidge, LeafwiseBoosting
+from icu_models.learners.library import paper_library
+from icu_models.learners.logistic import LogisticRegression
+from icu_models.learners.monotone import MonotoneAdditive, MonotoneBoosting, MonotoneNetwork
+from icu_models.sicula.design import BEDSIDE, FIRST_DAY_MODELS
+from icu_models.sicula.grades import PRIOR
+
+
+def library_for(model: str) -> list[tuple[str, BaseEstimator]]:
+    if model == BEDSIDE:
+        return [
+            ("monotone_additive", MonotoneAdditive(PRIOR)),
+            ("monotone_boosting", MonotoneBoosting(PRIOR)),
+            ("monotone_network", MonotoneNetwork(PRIOR)),
+        ]
+    if model in ("sl1_risk", "sl2_risk"):
+        return paper_library()
+    if model in FIRST_DAY_MODELS:
+        return [("logistic", LogisticRegression())]
+    return [
+        ("broken_line_ridge", BrokenLineRidge()),
+        ("boosting", LeafwiseBoosting()),
+        ("random_cut_boosting", LeafwiseBoosting(trees=900, leaves=32, random_cuts=True)),
+    ]

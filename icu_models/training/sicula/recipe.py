@@ -1,0 +1,85 @@
+"""Fits every mortality model on a cohort, and packs them into one file."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from icu_models.learners.super_learner import SuperLearner
+from icu_models.metrics.calibration import brier
+from icu_models.metrics.ranking import auroc
+from icu_models.predictors import ModelFile
+from icu_models.progress import track
+from icu_models.sicula.design import BEDSIDE
+from icu_models.sicula.header import DESIGN_VERSION, NOT_RECALIBRATED
+from icu_models.sicula.inputs import given_values
+from icu_models.sicula.model import KIND, SiculaModel
+from icu_models.training.sicula.cohort import Cohort, Design, fewest_of_an_outcome
+from icu_models.training.sicula.libraries import library_for
+from icu_models.training.sicula.uncertainty import fit_uncertainty, training_ranges
+
+LOCAL_TITLE = "SICULA, trained locally"
+
+
+def train(cohort: Cohort, *, folds: int = 10, title: str = LOCAL_TITLE) -> SiculaModel:
+    """`title` begins the model's name, and a digest of the fit ends it."""
+    fitted = fit_models(cohort, np.ones(len(cohort), bool), folds)
+    predictors = {name: learner.to_predictor() for name, learner in fitted.items()}
+    values = given_values(cohort.table)
+    uncertainty = fit_uncertainty(
+        predictors[BEDSIDE], values, cohort.died, cohort.patients, cohort.seed
+    )
+    arrays = asdict(uncertainty) | {
+        "ranges": training_ranges(values),
+        "trained": cohort.seen,
+        "recalibrated": np.empty(0, np.int64),
+    }
+    file = ModelFile(KIND, {}, predictors, arrays)
+    header = {
+        "design_version": DESIGN_VERSION,
+        "name": f"{title} ({hashlib.sha256(file.to_bytes()).hexdigest()[:6]})",
+        "cohort": cohort.digest,
+        "seed": cohort.seed,
+        "folds": fitted[BEDSIDE].folds,
+        "data": cohort.describe(),
+        "flow": cohort.flow,
+        "models": [_describe(name, learner, cohort) for name, learner in fitted.items()],
+        "recalibration": NOT_RECALIBRATED,
+    }
+    return SiculaModel(replace(file, header=header))
+
+
+def fit_models(
+    cohort: Cohort, stays: np.ndarray, folds: int, only: Collection[str] | None = None
+) -> dict[str, SuperLearner]:
+    """Each model's Super Learner, fitted on the chosen stays."""
+    names = [name for name in cohort.designs if only is None or name in only]
+    fitted = {}
+    for name in track(names, "Fitting the mortality models"):
+        design = cohort.designs[name]
+        fitted[name] = fit_model(name, design.where(stays[design.stay]), cohort, folds)
+    return fitted
+
+
+def fit_model(name: str, design: Design, cohort: Cohort, folds: int) -> SuperLearner:
+    died, patients = cohort.died[design.stay], cohort.patients[design.stay]
+    folds = min(folds, fewest_of_an_outcome(died, patients))
+    learner = SuperLearner(library_for(name), folds=folds, random_state=cohort.seed)
+    return learner.fit(design.x, died, groups=patients)
+
+
+def _describe(name: str, learner: SuperLearner, cohort: Cohort) -> dict[str, Any]:
+    """The library, and the accuracy of the weighted out-of-fold predictions."""
+    design = cohort.designs[name]
+    weights = np.array(list(learner.weights_.values()))
+    risk = (np.nan_to_num(learner.cv_predictions_) @ weights)[~design.copy]
+    died = cohort.died[design.stay[~design.copy]]
+    return {
+        "model": name,
+        "stays": len(died),
+        "auroc": float(auroc(died, risk).value),
+        "brier": float(brier(died, risk).value),
+        "learners": learner.summary(),
+    }
