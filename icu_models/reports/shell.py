@@ -11,15 +11,7 @@ from plotly.offline import get_plotlyjs
 
 def render(template_name: str, *, title: str, **context: Any) -> bytes:
     """Fill a template that extends shell.html. Text is escaped unless it is marked safe."""
-    environment = Environment(
-        loader=PackageLoader("icu_models.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(chart=_chart, table=html_table)
-    template = environment.get_template(template_name)
+    template = TEMPLATES.get_template(template_name)
     return template.render(title=title, plotly_js=Markup(get_plotlyjs()), **context).encode()
 
 
@@ -32,3 +24,13 @@ def _chart(figure: Any) -> Markup:
 
 def html_table(frame: pd.DataFrame) -> Markup:
     return Markup(frame.to_html(index=False, border=0, na_rep="", justify="left", escape=True))
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader("icu_models.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters.update(chart=_chart, table=html_table)
