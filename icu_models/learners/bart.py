@@ -1,4 +1,4 @@
-"""Bayesian additive regression trees (Chipman, George and McCulloch 2010, doi:10.1214/09-AOAS285)."""
+"""Bayesian additive regression trees (Chipman et al. 2010, doi:10.1214/09-AOAS285)."""
 
 from typing import Any
 
@@ -22,9 +22,9 @@ class Bart(Learner):
 
     def __init__(
         self,
-        trees: int = 50,
-        burn_in: int = 150,
-        draws: int = 40,
+        trees: int = 200,
+        burn_in: int = 100,
+        draws: int = 20,
         thinning: int = 15,
         k: float = 2.0,
         random_state: Any = None,

@@ -189,7 +189,7 @@ def _left_of(
 
 @compiled
 def _pick(tree: np.ndarray, leaf: bool, uniform: float) -> tuple[int, int]:
-    """A leaf with room to grow, or else a split of two leaves (0 if none); and how many there are."""
+    """A leaf with room to grow, or else a split of two leaves (0 if none); and their number."""
     found, count = np.zeros(NODES // 2, np.int64), 0
     for node in range(1, NODES // 2):
         has_two_leaves = tree[2 * node].state == LEAF and tree[2 * node + 1].state == LEAF

@@ -1,5 +1,7 @@
 """Cross-validation folds, stratified by outcome and grouped by patient."""
 
+import heapq
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -24,7 +26,8 @@ def assign_folds(
 ) -> np.ndarray:
     """Each row's fold, from 0. With fewer groups than folds, each group is a fold.
 
-    Groups are sorted by their events and size, ties in random order, and dealt out like cards.
+    Groups with events go, most first, to the fold with the fewest events so far; the others,
+    largest first, to the fold with the fewest rows. Ties are in random order.
     scikit-learn's StratifiedGroupKFold takes seconds when nearly every row is its own group.
     """
     if folds < 2:
@@ -33,4 +36,21 @@ def assign_folds(
     codes = group_codes(groups, len(outcome))
     events, sizes = np.bincount(codes, outcome), np.bincount(codes)
     order = np.lexsort((np.random.default_rng(seed).random(len(sizes)), sizes, events))
-    return (np.argsort(order) % folds)[codes]
+    fold = np.empty(len(sizes), dtype=int)
+    order = order[::-1]
+    with_events, others = order[events[order] > 0], order[events[order] == 0]
+    fold[with_events] = _share_out(events[with_events], np.zeros(folds))
+    rows_so_far = np.bincount(fold[with_events], sizes[with_events], folds)
+    fold[others] = _share_out(sizes[others], rows_so_far)
+    return fold[codes]
+
+
+def _share_out(amounts: np.ndarray, loads: np.ndarray) -> list[int]:
+    """Give each amount in turn to the fold with the least load."""
+    heap = sorted((load, fold) for fold, load in enumerate(loads.tolist()))
+    chosen = []
+    for amount in amounts.tolist():
+        load, fold = heap[0]
+        heapq.heapreplace(heap, (load + amount, fold))
+        chosen.append(fold)
+    return chosen

@@ -124,7 +124,7 @@ class BayesianLogistic(Learner):
 
     def _fit(self, x: np.ndarray, y: np.ndarray) -> Linear:
         columns = Standardised.of(x)
-        # The prior is on the effect of a binary column's whole range, or of two standard deviations.
+        # The prior is on the effect of a binary column's range, or of two standard deviations.
         spans = [np.ptp(one) if len(np.unique(one)) == 2 else 2.0 for one in columns.design.T[1:]]
         scales = np.append(self.INTERCEPT_SCALE, self.prior_scale / np.array(spans))
         fit = newton(columns.design, y, 1 / scales**2)

@@ -16,7 +16,7 @@ class NeuralNetwork(Learner):
     """Logistic hidden units (R's nnet), on standardised columns and with weight decay."""
 
     def __init__(
-        self, units: int = 2, decay: float = 0.3, steps: int = 100, random_state: Any = None
+        self, units: int = 6, decay: float = 2.0, steps: int = 100, random_state: Any = None
     ) -> None:
         self.units = units
         self.decay = decay

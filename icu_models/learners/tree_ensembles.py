@@ -80,7 +80,7 @@ class BaggedTrees(Learner):
     """
 
     def __init__(
-        self, trees: int = 100, leaves: int = 32, leaf_rows: int = 7, random_state: Any = None
+        self, trees: int = 100, leaves: int = 64, leaf_rows: int = 15, random_state: Any = None
     ) -> None:
         self.trees = trees
         self.leaves = leaves
@@ -98,6 +98,7 @@ class BaggedTrees(Learner):
             "num_leaves": self.leaves,
             "learning_rate": 1 / self.trees,
             "min_data_in_leaf": 0,
+            "lambda_l2": 1e-6,  # keeps a sum of rounded leaves from passing 1
             "min_sum_hessian_in_leaf": self.leaf_rows,
             "feature_fraction_bynode": self._share_of_columns(x.shape[1]),
             "seed": seed,
@@ -105,18 +106,18 @@ class BaggedTrees(Learner):
         rng = np.random.default_rng(seed)
 
         def bootstrap(*_: Any) -> tuple[np.ndarray, np.ndarray]:
-            """Squared error from the overall rate, whatever the earlier trees said.
+            """Squared error from zero, whatever the earlier trees said.
 
             LightGBM's own forest mode samples without replacement. On a 0/1 outcome, squared
             error picks the same splits as the Gini index.
             """
             copies = np.bincount(rng.integers(len(y), size=len(y)), minlength=len(y))
-            return copies * (y.mean() - y), copies.astype(float)
+            return -copies * y, copies.astype(float)
 
         booster = lightgbm.Booster(settings, lightgbm.Dataset(x, y, params=settings))
-        for _ in range(self.trees):
-            booster.update(fobj=bootstrap)
-        return from_lightgbm(booster, intercept=y.mean())
+        # LightGBM drops a tree that found no split; such a tree predicts the overall rate.
+        unsplit = [booster.update(fobj=bootstrap) for _ in range(self.trees)]
+        return from_lightgbm(booster, intercept=y.mean() * np.mean(unsplit))
 
 
 class RandomForest(BaggedTrees):
@@ -126,7 +127,7 @@ class RandomForest(BaggedTrees):
     """
 
     def __init__(
-        self, trees: int = 200, leaves: int = 128, leaf_rows: int = 5, random_state: Any = None
+        self, trees: int = 200, leaves: int = 128, leaf_rows: int = 10, random_state: Any = None
     ) -> None:
         super().__init__(trees, leaves, leaf_rows, random_state)
 

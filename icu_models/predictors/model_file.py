@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, TypeVar
 from zipfile import BadZipFile
@@ -77,12 +77,6 @@ class ModelFile:
 
     def to_bytes(self) -> bytes:
         stored: list[np.ndarray] = []
-        for name, predictor in self.predictors.items():
-            if type(predictor) not in PART_NAMES:
-                raise Refusal(
-                    f"{name} is a {type(predictor).__name__}, which a model file cannot hold. "
-                    "Only linear models, trees, networks and ensembles of them can be saved."
-                )
         document = {
             "format": FORMAT,
             "version": VERSION,
@@ -154,11 +148,16 @@ def _encode(value: Any, stored: list[np.ndarray]) -> Any:
     if isinstance(value, np.ndarray):
         stored.append(value)
         return describe(value, len(stored) - 1)
-    if is_dataclass(value):
+    if type(value) in PART_NAMES:
         parts = {one.name: _encode(getattr(value, one.name), stored) for one in fields(value)}
         return {"type": PART_NAMES[type(value)], **parts}
     if isinstance(value, tuple | list):
         return [_encode(item, stored) for item in value]
+    if not isinstance(value, np.generic | str | float | int | None):
+        raise Refusal(
+            f"A model file cannot hold a {type(value).__name__}. Only linear models, trees, "
+            "networks and ensembles of them can be saved."
+        )
     return value.item() if isinstance(value, np.generic) else value
 
 
