@@ -23,7 +23,7 @@ lint: $(VENV)/.development
 	$(BIN)/lint-imports
 
 wheel-check: $(VENV)/.development
-	$(BIN)/python .ci/check_install.py $(ARGS)
+	$(BIN)/python -m tests.installed $(ARGS)
 
 bench: $(VENV)/.development
 	$(BIN)/python -m benchmarks $(ARGS)

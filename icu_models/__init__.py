@@ -7,7 +7,7 @@ from typing import Any
 _HOMES = {
     "score": "api.frames",
     "trajectory": "api.frames",
-    "validate": "studies.validation.cohort",
+    "validate": "studies.validation.public",
     "Refusal": "errors",
     "SuperLearner": "learners.super_learner",
     "LDSS": "learners.ldss",

@@ -15,7 +15,7 @@ SEPTIC = SIRS | {"infection": 1}
 def course(hours, always=None, at=None, **options):
     """Hourly normal vital signs, changed throughout by `always` and at some times by `at`."""
     base = {"age": 60, **NORMAL, **(always or {})}
-    rows = {hour: base for hour in range(hours + 1)}
+    rows = dict.fromkeys(range(hours + 1), base)
     rows |= {time: base | changes for time, changes in (at or {}).items()}
     frame = pd.DataFrame([{"time": time, **row} for time, row in rows.items()])
     return follow(read(frame), **options).table.set_index("hours")

@@ -1,0 +1,16 @@
+"""Runs the benchmarks named, or all of them, each in a process of its own."""
+
+import shutil
+import subprocess
+import sys
+
+BENCHMARKS = ("commands", "pages", "viewer", "ldss", "scale", "superlearner")
+
+failed = False
+for name in sys.argv[1:] or BENCHMARKS:
+    print(f"== {name}\n", flush=True)
+    if name == "superlearner" and not shutil.which("Rscript"):
+        print("Not run: its baseline needs Rscript on the PATH (see docs/speed.md).")
+        continue
+    failed |= subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode != 0
+sys.exit(failed)
