@@ -27,6 +27,8 @@ from icu_models.records import ReadReport, Timelines
 CHUNK_ROWS = 500_000
 HOURS_BEFORE_ADMISSION = 24
 SECONDS_PER_HOUR = 3600
+# FiO2 is charted both as a fraction and as a percentage.
+FRACTION = "if(name = 'fio2' AND value > 1, value / 100, value)"
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Database:
     queries: dict[str, str]
     # Tables of codes that the queries join.
     codes: dict[str, pd.DataFrame] = field(default_factory=dict)
+    # A file that is read only where the tables that it was made from are lacking.
+    stand_ins: dict[str, tuple[str, ...]] = field(default_factory=dict)
     # The source's own last step on a batch's entries, before the shared ones.
     finish: Callable[[Entries, pd.DataFrame, ReadReport], None] | None = None
     extras: tuple[str, ...] = ()
@@ -58,6 +62,8 @@ def read_batches(database: Database, files: dict[str, Member]) -> Iterator[Timel
     """Whole stays in order of their id. Values that belong to no stay count in the first batch."""
     if lacking := [table for table in database.required if table not in files]:
         raise Refusal(f"{database.title} lacks the table {lacking[0]}. Give the whole folder.")
+    needless = [t for t, sources in database.stand_ins.items() if set(sources) <= set(files)]
+    files = {table: file for table, file in files.items() if table not in needless}
     with scan.connected(database.title, database.schema, files) as connection:
         stays = _stays(connection, database)
         size = database.stays_per_batch
@@ -162,6 +168,8 @@ def _timelines(
         columns=pd.DataFrame(sorted(used), columns=["file", "column", "variable", "unit", "used"]),
         notes=list(database.notes),
     )
+    if absent := [t for t in database.schema if t not in files and t not in database.stand_ins]:
+        report.notes.append(f"Tables of {database.title} not found: {', '.join(absent)}.")
     if database.finish:
         database.finish(entries, stays, report)
     extras = stays[list(database.extras)]

@@ -1,14 +1,11 @@
 """The eICU Collaborative Research Database (Pollard et al. 2018), in full or as its demo."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from icu_models.concepts.dictionary import DOSE_UNKNOWN, VARIABLES
-from icu_models.readers.files import Member
 from icu_models.readers.sources import eicu_codes as codes
 from icu_models.readers.sources import eicu_stays
-from icu_models.readers.sources.database import Database
+from icu_models.readers.sources.database import FRACTION, Database
 from icu_models.readers.sources.eicu_stays import ID, numbers
 from icu_models.readers.sources.scan import first_match, matches, possible
 from icu_models.readers.sources.shaping import STATE_HOURS, Entries, none_at_first
@@ -29,13 +26,12 @@ SCHEMA = eicu_stays.SCHEMA | {
     "intakeoutput": f"{ID}, intakeoutputoffset BIGINT, cellpath TEXT, cellvaluenumeric DOUBLE",
     "treatment": f"{ID}, treatmentoffset BIGINT, treatmentstring TEXT",
 }
-_FRACTION = "if(name = 'fio2' AND value > 1, value / 100, value)"
 
 
 def _placed(rows: str, more: str = "") -> str:
     """`rows` has `patientunitstayid`, `minutes`, `name` and `value`."""
     return f"""
-        SELECT stay, name, minutes * 60 AS seconds, {_FRACTION} AS value, NULL AS cause {more}
+        SELECT stay, name, minutes * 60 AS seconds, {FRACTION} AS value, NULL AS cause {more}
         FROM ({rows}) LEFT JOIN stays ON id = patientunitstayid"""
 
 
@@ -163,7 +159,7 @@ def _table(names: dict[str, str]) -> pd.DataFrame:
     return pd.DataFrame({"label": list(names), "name": list(names.values())})
 
 
-EICU = Database(
+DATABASE = Database(
     label="eicu",
     title="eICU",
     schema=SCHEMA,
@@ -171,6 +167,7 @@ EICU = Database(
     stays=eicu_stays.QUERY,
     queries=QUERIES,
     codes={"lab_codes": _table(codes.LABORATORY), "nursecharting_codes": _table(codes.NURSING)},
+    stand_ins={"dyn": ("vitalperiodic", "lab")},
     finish=_finish,
     extras=("apache_iva_risk",),
     notes=(
@@ -181,10 +178,3 @@ EICU = Database(
     stays_per_batch=1_000,
     batches_per_pass=25,
 )
-
-
-def database_for(files: dict[str, Member]) -> Database:
-    """The hourly file stands in for the monitor's and the laboratory's tables, never beside them."""
-    if "vitalperiodic" in files and "lab" in files:
-        return replace(EICU, queries={t: query for t, query in QUERIES.items() if t != "dyn"})
-    return EICU

@@ -56,7 +56,7 @@ def _read(members: list[Member]) -> Iterator[Timelines]:
         from icu_models.readers.sources.database import read_batches
 
         files = _tables_beside(stay_table, groups["other"])
-        yield from read_batches(import_module(f"{__package__}.{name}").database_for(files), files)
+        yield from read_batches(import_module(f"{__package__}.{name}").DATABASE, files)
 
 
 def _kind(member: Member) -> str:

@@ -22,6 +22,9 @@ class Entries(dict[str, pd.DataFrame]):
     def add(self, name: str, frame: pd.DataFrame) -> None:
         self[name] = pd.concat([self.get(name), frame], ignore_index=True)
 
+    def stays_with(self, name: str) -> np.ndarray:
+        return self[name]["stay"].unique() if name in self else np.empty(0, dtype=int)
+
     def take(self, name: str) -> pd.DataFrame:
         """Remove and return a name's entries, if only an empty frame."""
         return self.pop(name) if name in self else none_at_first(np.empty(0, dtype=int))
@@ -72,7 +75,7 @@ def observations(entries: Entries, stays: pd.DataFrame, report: ReadReport) -> E
         elif kind is Kind.STATE:
             shaped[name] = _state(frame, STATE_HOURS[name])
         elif kind is Kind.VOLUME:
-            shaped[name] = _volumes(name, frame, report)
+            shaped[name] = _volumes(frame)
         else:
             shaped[name] = frame.filter([*PLACE, "value", "cuff"]).assign(
                 value=tidy(frame["value"])
@@ -119,9 +122,7 @@ def _infusion(name: str, frame: pd.DataFrame, report: ReadReport) -> pd.DataFram
     return _with_noughts(level.loc[level["bags"] > 0, [*PLACE, "value", "end"]], frame)
 
 
-def _volumes(name: str, frame: pd.DataFrame, report: ReadReport) -> pd.DataFrame:
+def _volumes(frame: pd.DataFrame) -> pd.DataFrame:
     """Volumes of one time as one, because `assemble` would take equal ones for a repeat."""
-    impossible = VARIABLES[name].impossible(frame["value"])
-    count(report, name, "impossible", impossible)
-    summed = frame[~impossible].groupby(PLACE, as_index=False)["value"].sum()
+    summed = frame.groupby(PLACE, as_index=False)["value"].sum()
     return summed.assign(value=tidy(summed["value"]))

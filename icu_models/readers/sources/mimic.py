@@ -1,0 +1,205 @@
+"""What MIMIC-III and MIMIC-IV share. Their own modules say how their tables differ."""
+
+import pandas as pd
+
+from icu_models.concepts.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.readers.sources import mimic_codes as codes
+from icu_models.readers.sources.database import FRACTION, Database
+from icu_models.readers.sources.mimic_finish import finish
+from icu_models.readers.sources.scan import listed, matches
+
+# A sedative still clouds the GCS for a while after it stops.
+WAKING_HOURS = 1
+SMALLEST_BOLUS = 250
+_FAHRENHEIT = VARIABLES["temperature"].unit_named("°F")
+_POUND = VARIABLES["weight"].unit_named("lb").factor
+
+NOTES = (
+    "MIMIC's infection and chronic diseases come from the discharge codes, which are hindsight. "
+    "Infection sets the stage, and never the score.",
+    "MIMIC has no admission type. A stay under a surgical service counts as surgical, and as "
+    "scheduled when the hospital admission was planned.",
+)
+CODES = {
+    "chart_codes": codes.CHART,
+    "lab_codes": codes.LABORATORY,
+    "output_codes": codes.OUTPUT,
+    "input_codes": codes.INPUT,
+    "procedure_codes": codes.PROCEDURES,
+}
+
+
+def schema(stay: str) -> dict[str, str]:
+    """The columns that both versions have. `stay` names the ICU stay's id."""
+    event = f"{stay} BIGINT, itemid INT"
+    timed = f"{event}, starttime TIMESTAMP, endtime TIMESTAMP, statusdescription TEXT"
+    return {
+        "icustays": f"""{stay} BIGINT, subject_id BIGINT, hadm_id BIGINT, first_careunit TEXT,
+            intime TIMESTAMP, outtime TIMESTAMP""",
+        "admissions": """hadm_id BIGINT, dischtime TIMESTAMP, deathtime TIMESTAMP,
+            admission_type TEXT, hospital_expire_flag INT""",
+        "services": "hadm_id BIGINT, transfertime TIMESTAMP, curr_service TEXT",
+        "chartevents": f"{event}, charttime TIMESTAMP, value TEXT, valuenum DOUBLE",
+        "labevents": """subject_id BIGINT, itemid INT, charttime TIMESTAMP, value TEXT,
+            valuenum DOUBLE""",
+        "outputevents": f"{event}, charttime TIMESTAMP, value DOUBLE",
+        "inputevents": f"""{timed}, amount DOUBLE, amountuom TEXT, rate DOUBLE, rateuom TEXT,
+            ordercategoryname TEXT""",
+        "procedureevents": timed,
+    }
+
+
+def stays(stay: str, age: str, code: str, version: str) -> str:
+    """One row per stay, given SQL for the age and for a diagnosis's code and ICD version."""
+    coded = ", ".join(
+        f"""bool_or(if({version} = 9, {matches(code, f"^({nine})")}, {matches(code, f"^({ten})")}))
+        AS {name}"""
+        for name, (nine, ten) in codes.DIAGNOSES.items()
+    )
+    # A change of service is often entered a little after the move to the ICU.
+    return f"""
+        WITH coded AS (SELECT hadm_id, {coded} FROM diagnoses_icd GROUP BY ALL),
+        service AS (
+            SELECT {stay}, coalesce(
+                arg_max(curr_service, transfertime) FILTER (transfertime <= intime + INTERVAL 2 HOUR),
+                arg_min(curr_service, transfertime)) AS team
+            FROM icustays JOIN services USING (hadm_id) GROUP BY ALL
+        )
+        SELECT {stay} AS id, subject_id AS person, subject_id AS _subject,
+            first_careunit AS icu_type,
+            intime > min(intime) OVER (PARTITION BY hadm_id) AS readmission,
+            intime AS admitted_at, intime AS hour_zero, outtime AS discharged_at,
+            deathtime AS died_at, hospital_expire_flag = 1 AS died,
+            epoch(deathtime - intime) / 3600 AS died_hours,
+            coalesce(outtime, dischtime) AS _until,
+            epoch(least(outtime, deathtime) - intime) / 3600 AS last_hour,
+            ({age})::DOUBLE AS age, CASE gender WHEN 'F' THEN 'female' WHEN 'M' THEN 'male' END AS sex,
+            CASE WHEN team IS NULL THEN NULL
+                WHEN NOT {matches("team", codes.SURGICAL_SERVICE)} THEN 'medical'
+                WHEN admissions.admission_type IN {codes.PLANNED_ADMISSIONS}
+                THEN 'scheduled_surgical' ELSE 'unscheduled_surgical' END AS admission_type,
+            coded.* EXCLUDE (hadm_id)
+        FROM icustays
+            LEFT JOIN admissions USING (hadm_id)
+            LEFT JOIN patients USING (subject_id)
+            LEFT JOIN service USING ({stay})
+            LEFT JOIN coded USING (hadm_id)"""
+
+
+def seconds(column: str) -> str:
+    return f"epoch({column} - admitted_at)"
+
+
+def _items(table: str) -> str:
+    """A filter that the scan can apply before it converts the rest of a row."""
+    return f"itemid IN {listed(item for items in CODES[table].values() for item in items)}"
+
+
+def chart(stay: str, cause: str = "NULL") -> str:
+    return f"""
+        SELECT stay, name, seconds, {FRACTION} AS value, cause FROM (
+            SELECT stay, variable || if(form = 'cuff', ':cuff', '') AS name,
+                {seconds("charttime")} AS seconds, {cause} AS cause,
+                CASE form
+                    WHEN 'fahrenheit' THEN (valuenum + {_FAHRENHEIT.offset}) * {_FAHRENHEIT.factor}
+                    WHEN 'pounds' THEN valuenum * {_POUND}
+                    WHEN 'setting' THEN 1 WHEN 'named' THEN 1
+                    WHEN 'device' THEN {matches("text", codes.SUPPORTING_DEVICE)}::INT
+                    ELSE valuenum END AS value
+            FROM (SELECT * RENAME (value AS text) FROM chartevents WHERE {_items("chart_codes")})
+                JOIN chart_codes USING (itemid) LEFT JOIN stays ON id = {stay}
+            WHERE CASE form WHEN 'setting' THEN valuenum > 0 WHEN 'named' THEN text IS NOT NULL
+                WHEN 'device' THEN NOT {matches("text", codes.UNTELLING_DEVICE)} ELSE true END)"""
+
+
+def laboratory(specimen: str) -> str:
+    """Results name no ICU stay, so they go by patient and time. A result like "<0.1" is its limit."""
+    limit = r"regexp_extract(text, '^(?:[<>]|(?:LESS|GREATER) THAN)\s*([\d.]+)', 1, 'i')"
+    return f"""
+        SELECT stay, name, seconds, {FRACTION} AS value, NULL AS cause, specimen FROM (
+            SELECT stay, variable AS name, {seconds("charttime")} AS seconds,
+                coalesce(TRY_CAST({specimen} AS INT), 0) AS specimen,
+                if(variable = 'specimen', coalesce(text LIKE 'ART%', false)::INT,
+                    coalesce(valuenum, TRY_CAST({limit} AS DOUBLE))) AS value
+            FROM (SELECT * RENAME (value AS text) FROM labevents WHERE {_items("lab_codes")})
+                JOIN lab_codes USING (itemid)
+                LEFT JOIN stays ON _subject = subject_id
+                    AND charttime BETWEEN admitted_at - INTERVAL 1 DAY AND _until)"""
+
+
+def output(stay: str, cause: str = "NULL") -> str:
+    return f"""
+        SELECT stay, rtrim(variable || ':' || form, ':') AS name, {seconds("charttime")} AS seconds,
+            if(variable = 'urine_output', value, sign(abs(value))) AS value, {cause} AS cause
+        FROM outputevents JOIN output_codes USING (itemid) LEFT JOIN stays ON id = {stay}"""
+
+
+def drug(per_kilogram: str, total: str) -> str:
+    """SQL for a drug's `name` and `value`, given how the two usable units of rate are spelled."""
+    dosed = "variable IN ('norepinephrine', 'epinephrine', 'dopamine', 'dobutamine')"
+    return f"""
+        variable || if({dosed} AND rateuom = '{total}', ':total', '') AS name,
+        CASE WHEN variable = 'sedated' THEN sign(coalesce(rate, amount))
+            WHEN {dosed} AND rateuom IN ('{per_kilogram}', '{total}') THEN rate
+            ELSE sign(rate) * {DOSE_UNKNOWN} END AS value"""
+
+
+def metavision_input(table: str, stay: str) -> str:
+    """Drugs with their end, and fluids hour by hour, so that none counts before it is given."""
+    entries = f"""
+        FROM {table} LEFT JOIN input_codes USING (itemid) LEFT JOIN stays ON id = {stay}"""
+    shared = f"""stay, {seconds("starttime")} AS began, {seconds("endtime")} AS ended,
+        if(statusdescription = 'Rewritten', 'rewritten in the chart', NULL) AS cause"""
+    drugs = f"""
+        SELECT stay, name, began AS seconds, value, cause,
+            ended + if(name = 'sedated', {WAKING_HOURS * 3600}, 0) AS until
+        FROM (SELECT {shared}, {drug("mcg/kg/min", "mcg/min")} {entries}
+            WHERE variable <> 'fluid_bolus' AND (rate IS NOT NULL OR variable = 'sedated'))"""
+    fluids = f"""
+        SELECT {shared}, amount * if(amountuom = 'L', 1000, 1) AS volume,
+            least(greatest(ended - began, 1), 3600 * 24 * 14) AS length,
+            volume * 3600 / greatest(length, 3600) AS first_hour_volume,
+            variable = 'fluid_bolus' AND {matches("ordercategoryname", codes.FLUID_ORDER)} AND (
+                round(first_hour_volume) >= {SMALLEST_BOLUS}
+                OR {matches("ordercategoryname", codes.BOLUS_ORDER)} AND length <= 3600) AS rapid
+        {entries} WHERE lower(amountuom) IN ('ml', 'l')
+            AND NOT {matches("ordercategoryname", codes.NOT_INTRAVENOUS_ORDER)}"""
+    return f"""{drugs} UNION ALL
+        SELECT stay, if(rapid AND part = 0, 'fluid_bolus', 'fluid_input') AS name,
+            began + if(name = 'fluid_bolus', 0, least(part + 3600, length)) AS seconds,
+            round(volume * least(3600, length - part) / length, if(name = 'fluid_bolus', 0, 3)),
+            cause, NULL
+        FROM (SELECT *, unnest(range(0, if(cause IS NULL, length::INT, 1), 3600)) AS part
+            FROM ({fluids}))"""
+
+
+def procedures(table: str, stay: str) -> str:
+    return f"""
+        SELECT stay, variable AS name, {seconds("starttime")} AS seconds,
+            (form <> 'extubation')::INT AS value,
+            if(statusdescription = 'Rewritten', 'rewritten in the chart', NULL) AS cause,
+            if(form = 'extubation', NULL, {seconds("endtime")}) AS until
+        FROM {table} JOIN procedure_codes USING (itemid) LEFT JOIN stays ON id = {stay}"""
+
+
+def database(
+    label: str, title: str, schema: dict[str, str], stays: str, queries: dict[str, str]
+) -> Database:
+    infection = """SELECT stay, 'infection' AS name, 0 AS seconds, _infection::INT AS value,
+        NULL AS cause FROM stays WHERE _infection IS NOT NULL"""
+    return Database(
+        label=label,
+        title=title,
+        schema=schema,
+        required=("icustays", "admissions", "patients", "chartevents"),
+        stays=stays,
+        queries=queries | {"diagnoses_icd": infection},
+        codes={name: _code_table(items) for name, items in CODES.items()},
+        finish=finish,
+        notes=NOTES,
+    )
+
+
+def _code_table(items: dict[str, tuple[int, ...]]) -> pd.DataFrame:
+    rows = [(item, *name.partition(":")[::2]) for name in items for item in items[name]]
+    return pd.DataFrame(rows, columns=["itemid", "variable", "form"]).astype({"itemid": "int32"})

@@ -1,0 +1,60 @@
+"""MIMIC-III (Johnson et al. 2016), in full or as its demo: CareVue and MetaVision."""
+
+from icu_models.readers.sources import mimic
+from icu_models.readers.sources import mimic_codes as codes
+from icu_models.readers.sources.scan import matches
+
+STAY = "icustay_id"
+# CareVue has one entry an hour. A larger volume than this is a total of several hours.
+LARGEST_BOLUS = 2000
+
+_SCHEMA = mimic.schema(STAY)
+_SCHEMA |= {
+    "patients": "subject_id BIGINT, gender TEXT, dob TIMESTAMP",
+    "diagnoses_icd": "hadm_id BIGINT, icd9_code TEXT",
+    "chartevents": _SCHEMA["chartevents"] + ", error INT",
+    "outputevents": _SCHEMA["outputevents"] + ", iserror INT",
+    "inputevents_mv": _SCHEMA.pop("inputevents"),
+    "procedureevents_mv": _SCHEMA.pop("procedureevents"),
+    "inputevents_cv": f"""{STAY} BIGINT, itemid INT, charttime TIMESTAMP, amount DOUBLE,
+        amountuom TEXT, rate DOUBLE, rateuom TEXT, stopped TEXT, originalroute TEXT""",
+}
+
+# A rate is charted when it starts, and a volume at the end of the hour in which it was given.
+_CAREVUE = (
+    f"FROM inputevents_cv LEFT JOIN input_codes USING (itemid) LEFT JOIN stays ON id = {STAY}"
+)
+_CAREVUE_INPUT = f"""
+    SELECT stay, name, seconds + if(name = 'sedated' AND NOT running, {mimic.WAKING_HOURS * 3600}, 0)
+        AS seconds, if(running, value, 0) AS value, NULL AS cause
+    FROM (
+        SELECT stay, {mimic.seconds("charttime")} AS seconds, {mimic.drug("mcgkgmin", "mcgmin")},
+            coalesce(stopped IN ('Stopped', 'D/C''d'), false) AS ended,
+            NOT ended AND rate > 0 AS running
+        {_CAREVUE} WHERE variable <> 'fluid_bolus' AND (rate IS NOT NULL OR ended))
+    UNION ALL
+    SELECT stay,
+        if(variable = 'fluid_bolus' AND amount BETWEEN {mimic.SMALLEST_BOLUS} AND {LARGEST_BOLUS},
+            'fluid_bolus', 'fluid_input'),
+        {mimic.seconds("charttime")}, amount, NULL
+    {_CAREVUE} WHERE lower(amountuom) IN ('ml', 'cc') AND amount IS NOT NULL AND (
+        {matches("originalroute", codes.INTRAVENOUS_ROUTE)}
+        OR originalroute IS NULL AND variable = 'fluid_bolus')"""
+
+DATABASE = mimic.database(
+    label="mimic-iii",
+    title="MIMIC-III",
+    schema=_SCHEMA,
+    # Ages above 89 are masked as about 300.
+    stays=mimic.stays(
+        STAY, "if(dob IS NULL, NULL, least(date_sub('year', dob, intime), 90))", "icd9_code", "9"
+    ),
+    queries={
+        "chartevents": mimic.chart(STAY, "if(error = 1, 'marked as an error', NULL)"),
+        "labevents": mimic.laboratory("0"),
+        "outputevents": mimic.output(STAY, "if(iserror = 1, 'marked as an error', NULL)"),
+        "inputevents_mv": mimic.metavision_input("inputevents_mv", STAY),
+        "inputevents_cv": _CAREVUE_INPUT,
+        "procedureevents_mv": mimic.procedures("procedureevents_mv", STAY),
+    },
+)

@@ -1,0 +1,25 @@
+"""MIMIC-IV (Johnson et al. 2023), in full or as its demo."""
+
+from icu_models.readers.sources import mimic
+
+STAY = "stay_id"
+_SHARED = mimic.schema(STAY)
+
+DATABASE = mimic.database(
+    label="mimic-iv",
+    title="MIMIC-IV",
+    schema=_SHARED
+    | {
+        "patients": "subject_id BIGINT, gender TEXT, anchor_age INT, anchor_year INT",
+        "diagnoses_icd": "hadm_id BIGINT, icd_code TEXT, icd_version INT",
+        "labevents": _SHARED["labevents"] + ", specimen_id BIGINT",
+    },
+    stays=mimic.stays(STAY, "anchor_age + year(intime) - anchor_year", "icd_code", "icd_version"),
+    queries={
+        "chartevents": mimic.chart(STAY),
+        "labevents": mimic.laboratory("specimen_id"),
+        "outputevents": mimic.output(STAY),
+        "inputevents": mimic.metavision_input("inputevents", STAY),
+        "procedureevents": mimic.procedures("procedureevents", STAY),
+    },
+)
