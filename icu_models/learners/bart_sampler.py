@@ -176,7 +176,12 @@ def _propose(
 
 @compiled
 def _left_of(
-    residual: np.ndarray, leaves: np.ndarray, first: int, last: int, values: np.ndarray, cut: int
+    residual: np.ndarray,
+    leaves: np.ndarray,
+    first: np.uint8,
+    last: np.uint8,
+    values: np.ndarray,
+    cut: np.uint8,
 ) -> tuple[int, float]:
     """How many rows of two leaves a cut would send left, and the sum of their residuals."""
     rows, total = np.float32(0), np.float32(0)

@@ -13,10 +13,13 @@ from icu_models.predictors import Network
 
 
 class NeuralNetwork(Learner):
-    """Logistic hidden units (R's nnet), on standardised columns and with weight decay."""
+    """Logistic hidden units (R's nnet), on standardised columns.
+
+    The weight decay is `decay` times the number of columns: wide inputs overfit sooner.
+    """
 
     def __init__(
-        self, units: int = 6, decay: float = 2.0, steps: int = 100, random_state: Any = None
+        self, units: int = 6, decay: float = 0.2, steps: int = 100, random_state: Any = None
     ) -> None:
         self.units = units
         self.decay = decay
@@ -29,7 +32,7 @@ class NeuralNetwork(Learner):
             (self.units,),
             activation="logistic",
             solver="lbfgs",
-            alpha=self.decay,
+            alpha=self.decay * x.shape[1],
             max_iter=self.steps,
             random_state=self.random_state,
         )

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from icu_models.learners.weights import convex_weights
 from icu_models.predictors import Ensemble
 
 Library = Sequence[tuple[str, Any]] | Mapping[str, Any]
-Matrix = np.ndarray | pd.DataFrame
+Matrix: TypeAlias = np.ndarray | pd.DataFrame
 ALL_ROWS = -1
 
 

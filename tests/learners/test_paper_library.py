@@ -83,7 +83,7 @@ def test_a_learner_refuses_missing_values(name):
 def test_the_saved_network_predicts_as_scikit_learns_own():
     x, y, _ = cohort(300, 0)
     z = (x - x.mean(axis=0)) / x.std(axis=0)
-    theirs = MLPClassifier((2,), "logistic", solver="lbfgs", alpha=2, random_state=0).fit(z, y)
+    theirs = MLPClassifier((2,), "logistic", solver="lbfgs", alpha=1, random_state=0).fit(z, y)
     ours = NeuralNetwork(units=2, steps=200, random_state=0).fit(x, y).to_predictor()
     np.testing.assert_allclose(ours.predict(x), theirs.predict_proba(z)[:, 1], atol=1e-4)
 

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import joblib
 import numpy as np
@@ -248,3 +249,9 @@ def test_a_dask_cluster_gives_the_single_process_result(unavailable, tmp_path):
     assert tasks.data
     np.testing.assert_array_equal(spread.ensemble, alone.ensemble)
     pd.testing.assert_frame_equal(spread.weights, alone.weights, check_exact=True)
+
+
+def test_the_example_in_the_manual_runs(capsys):
+    page = (Path(__file__).parents[2] / "docs" / "super-learner.md").read_text(encoding="utf-8")
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert "Discrete Super Learner" in capsys.readouterr().out
