@@ -1,3 +1,33 @@
+"""Compare scores: SAPS II, APACHE II, SICULA and SOFA, for one patient or a table of them."""
+
 import streamlit as st
 
-st.title("Compare scores")
+from icu_models.ui.form.examples import offer_paper_patients
+from icu_models.ui.form.page import show_form_and_result
+from icu_models.ui.form.state import ONE_PATIENT, VIEW
+from icu_models.ui.form.units import show_unit_choice
+from icu_models.ui.models import choose_sicula_model
+
+st.session_state.setdefault(VIEW, ONE_PATIENT)
+with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
+    st.title("Compare scores", width="content")
+    view = st.segmented_control(
+        "Patients",
+        [ONE_PATIENT, "Upload a table"],
+        required=True,
+        key=VIEW,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    st.space("stretch")
+    if view == ONE_PATIENT:
+        offer_paper_patients()
+        show_unit_choice()
+    choose_sicula_model()
+
+if view == ONE_PATIENT:
+    show_form_and_result(every_score=True)
+else:
+    from icu_models.ui.cohort_table import show_cohort
+
+    show_cohort()

@@ -7,6 +7,8 @@ import html
 from dataclasses import dataclass
 from typing import Any
 
+from icu_models.studies.validation.models import label
+
 
 @dataclass(frozen=True)
 class Style:
@@ -16,17 +18,22 @@ class Style:
     dash: str = "solid"
 
 
+_MORTALITY_LOOKS = {
+    "sicula_risk": ("#0072B2", "circle", "solid"),
+    "saps2_risk": ("#E69F00", "square", "solid"),
+    "apache2_risk": ("#009E73", "diamond", "solid"),
+    "sofa_risk": ("#CC79A7", "triangle-up", "solid"),
+    "sl1_risk": ("#56B4E9", "triangle-down", "dash"),
+    "sl2_risk": ("#332288", "x", "dash"),
+    "extended_risk": ("#000000", "star", "solid"),
+    "extended_24_risk": ("#000000", "star", "solid"),
+    "extended_48_risk": ("#663333", "star-open", "dash"),
+    "saps2_refit_risk": ("#997700", "square-open", "dot"),
+    "apache2_refit_risk": ("#225555", "diamond-open", "dot"),
+    "apache4_risk": ("#D55E00", "hexagon", "dashdot"),
+}
 MODELS = {
-    "sicula_risk": Style("SICULA", "#0072B2", "circle"),
-    "saps2_risk": Style("SAPS II", "#E69F00", "square"),
-    "apache2_risk": Style("APACHE II", "#009E73", "diamond"),
-    "sofa_risk": Style("SOFA", "#CC79A7", "triangle-up"),
-    "sl1_risk": Style("SL1", "#56B4E9", "triangle-down", "dash"),
-    "sl2_risk": Style("SL2", "#332288", "x", "dash"),
-    "extended_risk": Style("Extended model", "#000000", "star"),
-    "saps2_refit_risk": Style("SAPS II, refitted", "#997700", "square-open", "dot"),
-    "apache2_refit_risk": Style("APACHE II, refitted", "#225555", "diamond-open", "dot"),
-    "apache4_risk": Style("APACHE IVa", "#D55E00", "hexagon", "dashdot"),
+    **{name: Style(label(name), *look) for name, look in _MORTALITY_LOOKS.items()},
     "ldss": Style("L-DSS", "#882255", "circle"),
     "nldss": Style("NL-DSS", "#44AA99", "cross", "dash"),
 }

@@ -15,13 +15,15 @@ from icu_models.ui.paths import ASSETS
 from icu_models.ui.text import plain
 from icu_models.ui.working import working
 
+Examples = dict[str, Path] | dict[str, list[Path]]
+
 
 def ask_for_data(
-    key: str, label: str, *, examples: dict[str, Path], outcomes: bool = False
+    key: str, label: str, *, examples: Examples, outcomes: bool = False
 ) -> Dataset | None:
     """Take files or an example, settle the reader's questions, and say what was read.
 
-    `examples` maps a button's label to a made-up file. With `outcomes`, a second upload takes
+    `examples` maps a button's label to made-up files. With `outcomes`, a second upload takes
     outcomes that the data lacks. The answer is None until there are records to work on.
     """
     _show_sources(key, label, examples, outcomes)
@@ -40,7 +42,7 @@ def ask_for_data(
     return None if isinstance(outcome, Refusal) else dataset
 
 
-def _show_sources(key: str, label: str, examples: dict[str, Path], outcomes: bool) -> None:
+def _show_sources(key: str, label: str, examples: Examples, outcomes: bool) -> None:
     # A new key is the only way to empty an uploader.
     turn = st.session_state.setdefault(f"{key}-turn", 0)
     files_key, outcomes_key = f"{key}-files-{turn}", f"{key}-outcomes-{turn}"
@@ -111,9 +113,10 @@ def _uploaded(widget_key: str) -> Upload | None:
     return Upload(file.name, file.getvalue()) if file else None
 
 
-def _start_again(key: str, example: Path | None = None) -> None:
+def _start_again(key: str, example: Path | list[Path] | None = None) -> None:
     st.session_state[f"{key}-turn"] += 1
     st.session_state.pop(key, None)
     if example is not None:
-        files = [Upload(example.name, example.read_bytes())]
+        paths = example if isinstance(example, list) else [example]
+        files = [Upload(path.name, path.read_bytes()) for path in paths]
         st.session_state[key] = Dataset(files, is_example=True)

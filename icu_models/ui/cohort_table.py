@@ -1,0 +1,120 @@
+"""Every row of an upload, scored: a sortable table, downloads, and a way into the form."""
+
+import pandas as pd
+import streamlit as st
+
+from icu_models.api.export import EXCEL_ROWS, to_csv, to_excel
+from icu_models.api.scoring import Scored, score_records
+from icu_models.charts.theme import model_style
+from icu_models.ui import models
+from icu_models.ui.form.examples import ADMISSIONS
+from icu_models.ui.open_row import fill_from_row
+from icu_models.ui.text import counted, plain
+from icu_models.ui.upload import ask_for_data
+from icu_models.ui.working import working
+
+MOST_ROWS_SHOWN = 200_000
+EXCEL_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+_OPEN = "cohort-open"
+_RISKS = {
+    **{name: model_style(name).label for name in ("sicula_risk", "saps2_risk", "apache2_risk")},
+    "sicula_low": "SICULA from",
+    "sicula_high": "SICULA to",
+    "extended_risk": model_style("extended_risk").label,
+}
+_TITLES = {
+    "patient_id": "Patient",
+    "stay_id": "Stay",
+    "saps2": "SAPS II points",
+    "apache2": "APACHE II points",
+    "sofa": "SOFA",
+    "problem": "Problem",
+    "missing": "Missing, scored as normal",
+    "notes": "Notes",
+}
+_ORDER = (
+    *("patient_id", "stay_id", "sicula_risk", "sicula_low", "sicula_high", "extended_risk"),
+    *("saps2_risk", "saps2", "apache2_risk", "apache2", "sofa", "problem", "missing", "notes"),
+)
+
+
+def show_cohort() -> None:
+    data = ask_for_data(
+        "compare-data",
+        "An admission table with one row per stay, or timelines (CSV, Excel or Parquet)",
+        examples={"Load an example": ADMISSIONS},
+    )
+    if data is None:
+        st.caption(
+            "Every row gets SAPS II, APACHE II, SOFA and SICULA. Only the age is required. "
+            "Files stay in memory, and are never written to disk."
+        )
+        return
+    model = models.sicula_model()
+    with working("Scoring"):
+        scored = data.remember(
+            "scored", lambda: score_records(data.records, model=model), id(model)
+        )
+        shown = data.remember("shown", lambda: _for_screen(scored.table), scored)
+    _show_summary(scored)
+    _show_table(scored, shown)
+
+
+def _for_screen(table: pd.DataFrame) -> pd.DataFrame:
+    """Small enough to send: most sentences repeat, and a screen needs few digits."""
+    shown = table.head(MOST_ROWS_SHOWN).filter(_ORDER)
+    risks = {name: (shown[name] * 100).astype("float32") for name in _RISKS if name in shown}
+    shown = shown.assign(**risks).astype(dict.fromkeys(("problem", "missing", "notes"), "category"))
+    shown.insert(0, "open", pd.Series("Open", shown.index, dtype="category"))
+    return shown
+
+
+def _show_summary(scored: Scored) -> None:
+    stays, refused = len(scored.refusals), int((scored.refusals != "").sum())
+    summary = f"**{counted(stays - refused, 'stay')} scored**"
+    if refused:
+        summary += f", :orange[**{refused:,} not**: the Problem column says why]"
+    if stays > MOST_ROWS_SHOWN:
+        summary += f". The table shows the first {MOST_ROWS_SHOWN:,}, and a download has all"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"{summary}. Risks are of death in hospital, and no basis for limiting treatment. "
+            f"Model: {plain(scored.model.name)}.",
+            width="stretch",
+        )
+        details = st.toggle("With every point and value", key="cohort-details")
+
+        def table() -> pd.DataFrame:
+            return scored.details() if details else scored.table
+
+        st.download_button(
+            "Download CSV", lambda: to_csv(table()), "scores.csv", "text/csv", on_click="ignore"
+        )
+        st.download_button(
+            "Download Excel",
+            lambda: to_excel(table()),
+            "scores.xlsx",
+            EXCEL_TYPE,
+            on_click="ignore",
+            disabled=stays > EXCEL_ROWS,
+        )
+
+
+def _show_table(scored: Scored, shown: pd.DataFrame) -> None:
+    columns = st.column_config
+    config = {
+        **_TITLES,
+        **{name: columns.NumberColumn(title, format="%.1f%%") for name, title in _RISKS.items()},
+        "patient_id": columns.TextColumn(_TITLES["patient_id"], pinned=True),
+        "open": columns.ButtonColumn(
+            "In the form",
+            pinned=True,
+            type="tertiary",
+            key=_OPEN,
+            on_click=lambda: fill_from_row(scored, st.session_state[_OPEN]["row"]),
+        ),
+    }
+    st.dataframe(
+        shown, column_config=config, hide_index=True, placeholder="", lazy=False, key="cohort"
+    )

@@ -1,0 +1,1 @@
+"""The patient form that Mortality risk and Compare scores share."""

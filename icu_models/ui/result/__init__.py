@@ -1,0 +1,1 @@
+"""What the form pages show after Analyse."""

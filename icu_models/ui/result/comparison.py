@@ -1,0 +1,98 @@
+"""The result of Compare scores: the risks side by side, then each score's points."""
+
+from html import escape
+
+from icu_models.charts.risk import Estimate, marker, percent, risk_chart
+from icu_models.charts.theme import MODELS
+from icu_models.scores.score import Component, Score
+from icu_models.ui.form import wording
+from icu_models.ui.form.examples import PAPER_FIGURES, PAPER_NOTES
+from icu_models.ui.result import parts
+from icu_models.ui.result.facts import LIMIT, Facts
+
+SIDE_BY_SIDE = ("saps2_risk", "apache2_risk", "sicula_risk")
+WHY_THEY_DIFFER = (
+    "They disagree because each was fitted to the patients and care of its time: APACHE II in "
+    "1985 and SAPS II in 1993, when more patients died at the same severity, and SICULA on later "
+    "stays. They also weigh different variables."
+)
+
+
+def answer(facts: Facts) -> str:
+    row = facts.analysis.scored.table.iloc[0]
+    interval = (row["sicula_low"], row["sicula_high"])
+    estimates = [
+        Estimate(model, row[model], interval if model == "sicula_risk" else None)
+        for model in (*SIDE_BY_SIDE, "sofa_risk")
+    ]
+    below = {
+        "saps2_risk": f"{row['saps2']} points",
+        "apache2_risk": f"{row['apache2']} points",
+        "sicula_risk": f"{percent(interval[0])} to {percent(interval[1])}",
+    }
+    paper = _in_the_paper(facts)
+    cards = "".join(
+        f'<div style="border-top-color:{MODELS[model].colour}">'
+        f"<h3>{marker(model)} {MODELS[model].label}</h3>"
+        f'<p class="figure" data-risk="{model.removesuffix("_risk")}">'
+        f"{escape(percent(row[model]))}</p><p>{escape(below[model])}</p>"
+        + (f'<p class="paper">Paper: {PAPER_FIGURES[paper][model]}</p>' if paper else "")
+        + "</div>"
+        for model in SIDE_BY_SIDE
+    )
+    return (
+        f'<h2>Risk of death in hospital</h2><div class="cards">{cards}'
+        f'<p class="sofa" style="border-left-color:{MODELS["sofa_risk"].colour}">'
+        f'{marker("sofa_risk")} <b>SOFA <span data-risk="sofa">{row["sofa"]}</span></b> of 24. '
+        f"It grades organ failure; its {escape(percent(row['sofa_risk']))} is our own fit.</p>"
+        f"</div>{risk_chart(estimates)}"
+        + parts.paragraphs(facts.warnings, "warning")
+        + parts.completeness(facts)
+        + parts.paragraphs([PAPER_NOTES[paper]] if paper else [], "paper-note")
+        + f'<p class="quiet">{WHY_THEY_DIFFER}</p><p class="quiet">{LIMIT} SICULA’s range is a '
+        f"95% interval. Model: {escape(facts.analysis.model.name)}.</p>"
+    )
+
+
+def working(facts: Facts) -> str:
+    scored = facts.analysis.scored
+    return (
+        parts.paragraphs(facts.notes, "note")
+        + f'<div class="pair">{_points(facts, scored.saps2, "saps2_risk")}'
+        f"{_points(facts, scored.apache2, 'apache2_risk')}</div>"
+        f"<h3>{marker('sicula_risk')} SICULA <small>percentage points</small></h3>"
+        f"{parts.reasons(facts)}{_points(facts, scored.sofa, 'sofa_risk')}"
+    )
+
+
+def _in_the_paper(facts: Facts) -> str | None:
+    """The title of the paper's patient, if the form holds one unchanged."""
+    origin = facts.analysis.origin
+    unchanged = origin is not None and origin.entry == facts.analysis.entry
+    return origin.title if origin and unchanged and origin.title in PAPER_FIGURES else None
+
+
+def _points(facts: Facts, score: Score, model: str) -> str:
+    rows = "".join(_points_row(facts, key, part) for key, part in score.components.items())
+    return (
+        f'<table class="points"><caption>{marker(model)} {score.name}<b>{score.total[0]}</b>'
+        f"</caption>{rows}</table>"
+    )
+
+
+def _points_row(facts: Facts, key: str, part: Component) -> str:
+    name, points = part.variable[0], part.points[0]
+    title = facts.label(key) if key in ("bun", "gcs", "mean_arterial_pressure") else part.label
+    if part.missing[0]:
+        value = "missing"
+    elif key.startswith("chronic"):
+        value = facts.label(name) if points else "none"
+    elif name == "ventilated":
+        value = "not ventilated"
+    else:
+        value = wording.value_text(name, [part.value[0]], facts.units)
+        value = value if name == key else f"{facts.label(name)} {value}"
+    kind = "missing" if part.missing[0] else "scores" if points else ""
+    return (
+        f'<tr class="{kind}"><th>{escape(title)}</th><td>{escape(value)}</td><td>{points}</td></tr>'
+    )

@@ -1,0 +1,37 @@
+"""A result as plain text, to paste into the patient's notes."""
+
+from icu_models.charts.risk import in_words, percent
+from icu_models.ui.form import wording
+from icu_models.ui.result.facts import LIMIT, Facts
+from icu_models.ui.shell import DISCLAIMER
+
+
+def for_notes(facts: Facts) -> str:
+    risk = facts.analysis.risk["sicula_risk"]
+    values = (
+        f"- {facts.label(name)}: {wording.value_text(name, facts.values(name), facts.units)}"
+        for name in facts.entered
+    )
+    return "\n".join(
+        [
+            f"SICULA risk of death in hospital: {percent(risk)} ({facts.interval}).",
+            in_words(risk),
+            *(_other_scores(facts) if facts.every_score else []),
+            f"Worst values of the first 24 h ({facts.count}):",
+            *values,
+            *(f"{state}, scored as normal: {names}." for state, names in facts.gaps.items()),
+            *facts.warnings,
+            *facts.notes,
+            LIMIT,
+            f"Model: {facts.analysis.model.name}. {DISCLAIMER}",
+        ]
+    )
+
+
+def _other_scores(facts: Facts) -> list[str]:
+    row = facts.analysis.scored.table.iloc[0]
+    return [
+        f"SAPS II {row['saps2']}, risk {percent(row['saps2_risk'])}.",
+        f"APACHE II {row['apache2']}, risk {percent(row['apache2_risk'])}.",
+        f"SOFA {row['sofa']}.",
+    ]
