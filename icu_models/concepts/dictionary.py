@@ -1,5 +1,8 @@
 """Every variable that the product reads. The form, readers, templates and docs all follow it."""
 
+from dataclasses import replace
+
+from icu_models.concepts.aliases import ALIASES
 from icu_models.concepts.diagnoses import DIAGNOSES
 from icu_models.concepts.variable import Kind, Unit, Variable
 
@@ -167,7 +170,7 @@ _TREATMENT_AND_EVENTS = [
 # fmt: on
 
 VARIABLES = {
-    variable.name: variable
+    variable.name: replace(variable, aliases=ALIASES.get(variable.name, ()))
     for variable in [*_STAY, *_BEDSIDE, *_GASES, *_BLOOD_TESTS, *_FLUIDS, *_TREATMENT_AND_EVENTS]
 }
 

@@ -1,0 +1,64 @@
+"""The account of a reading: how each column was understood, and every value left out."""
+
+import numpy as np
+import pandas as pd
+
+from icu_models.readers.field import Field
+from icu_models.readers.table import Table
+from icu_models.records import DISCARD_COLUMNS, ReadReport
+
+COLUMNS = ("file", "column", "variable", "unit", "used")
+LONGEST_TEXT = 60
+
+
+def account(tables: list[Table], notes: list[str]) -> ReadReport:
+    fields = [(table, field) for table in tables for field in _all_fields(table)]
+    discards = [
+        _discards(table, field, cells, cause)
+        for table, field in fields
+        for cells, cause in field.left_out
+    ]
+    notes = [note for table in tables for note in table.sheet.notes] + notes
+    notes += [note for _, field in fields for note in field.notes]
+    columns = pd.DataFrame([row for table in tables for row in _columns(table)], columns=COLUMNS)
+    listed = pd.concat(discards, ignore_index=True) if discards else _NO_DISCARDS.copy()
+    return ReadReport(listed, columns=columns, notes=list(dict.fromkeys(notes)))
+
+
+_NO_DISCARDS = pd.DataFrame(columns=DISCARD_COLUMNS)
+
+
+def _all_fields(table: Table) -> list[Field]:
+    return [field for times in table.times.values() for field in times.fields] + table.fields
+
+
+def _discards(table: Table, field: Field, cells: np.ndarray, cause: str) -> pd.DataFrame:
+    rows = field.rows[cells]
+    texts = pd.Series(field.cells.take(cells).per_row()).str.slice(0, LONGEST_TEXT)
+    values = (
+        table.stay[rows],
+        table.sheet.name,
+        table.sheet.rows[rows],
+        field.column,
+        texts,
+        cause,
+    )
+    return pd.DataFrame(dict(zip(DISCARD_COLUMNS, values, strict=True)))
+
+
+def _columns(table: Table) -> list[tuple[str, str, str, str, int]]:
+    """In the file's order; a long file's names come after its headers."""
+    found = dict.fromkeys([*table.sheet.columns, *table.unused_names], ("", "", 0))
+    for role, header in table.keys.items():
+        found[header] = (role, "", int(table.sheet.columns[header].filled.sum()))
+    for header in table.sheet.columns.keys() - {*table.unused, *table.keys.values()}:
+        found[header] = ("unit", "", int(table.sheet.columns[header].filled.sum()))
+    seen = set()
+    for field in _all_fields(table):
+        target = field.label.target
+        if field.column in seen:  # 120/80 is several fields
+            found[field.column] = ("blood_pressure", *found[field.column][1:])
+        else:
+            found[field.column] = (target, field.unit_shown, int(field.present.sum()))
+        seen.add(field.column)
+    return [(table.sheet.name, column, *about) for column, about in found.items()]

@@ -1,0 +1,157 @@
+"""Numbers without a unit take the default one, unless the file gives reason to ask."""
+
+import re
+
+import numpy as np
+
+from icu_models.concepts.dictionary import VARIABLES
+from icu_models.concepts.units import YES_OR_NO, units_of
+from icu_models.concepts.variable import Kind, Unit
+from icu_models.readers.field import Field
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.quantities import Quantities
+from icu_models.readers.question import Question
+
+# Where nearly all real values lie, in the default unit, and the unit that is mistaken for it.
+USUAL = {
+    "temperature": (25, 44, "°F"),
+    "spo2": (40, 100, "fraction"),
+    "sao2": (20, 100, "fraction"),
+    "pao2": (25, 560, "kPa"),
+    "paco2": (12, 150, "kPa"),
+    "pao2_fio2": (35, 750, "kPa"),
+    "aado2": (-50, 700, "kPa"),
+    "creatinine": (0.2, 25, "µmol/L"),
+    "bilirubin": (0.115, 60, "µmol/L"),
+    "lactate": (0.3, 32, "mg/dL"),
+    "glucose": (30, 1500, "mmol/L"),
+    "calcium": (5, 18, "mmol/L"),
+    "magnesium": (1, 6, "mmol/L"),
+    "phosphate": (1, 12, "mmol/L"),
+    "albumin": (0.8, 6.5, "g/L"),
+    "hemoglobin": (2.5, 24, "g/L"),
+    "hematocrit": (8, 75, "L/L"),
+    "wbc": (0.05, 600, "/µL"),
+    "platelets": (1, 2500, "/µL"),
+    "fibrinogen": (30, 1500, "g/L"),
+    "troponin_i": (0.001, 200, "ng/L"),
+    "troponin_t": (0.002, 30, "ng/L"),
+    "weight": (30, 320, "lb"),
+}
+# No run of different patients has its median outside these.
+COHORT_MEDIAN = {
+    "bilirubin": (0, 8),
+    "pao2_fio2": (60, 1500),
+    "lactate": (0, 11),
+    "weight": (0, 140),
+    "magnesium": (1.2, 20),
+    "troponin_t": (0, 8),
+}
+HIGHEST_MEDIAN_DOSE = {"norepinephrine": 3, "epinephrine": 3, "dopamine": 60, "dobutamine": 60}
+GASES = ("pao2", "paco2", "pao2_fio2", "aado2")
+SI_OR_NOT = (*GASES, "creatinine", "bilirubin", "magnesium", "phosphate")
+SI_UNITS = ("µmol/L", "kPa", "urea mmol/L", "urea g/L")
+DIFFERENT_PATIENTS = 5
+
+
+def check_bare_units(everything: list[Quantities], mapping: Mapping) -> None:
+    """Raise a Question about the first field whose unit cannot be taken for granted."""
+    for each in everything:
+        if len(each.bare) and (doubt := _doubt(each)):
+            raise _question(each, doubt, mapping)
+    stated = {(each.field.name, unit.name) for each in everything for unit in each.stated}
+    if not any(unit in SI_UNITS or (name, unit) == ("glucose", "mmol/L") for name, unit in stated):
+        return
+    gas_units = {unit for name, unit in stated if name in GASES}
+    if any(each.field.name in GASES and _only_default(each).any() for each in everything):
+        gas_units.add("mmHg")
+    for each in everything:
+        name = each.field.name
+        if name not in SI_OR_NOT or (name in GASES and gas_units == {"mmHg"}):
+            continue
+        if len(each.bare) and _only_default(each).mean() <= 0.05 and _fits(each)[1].any():
+            raise _question(each, "fits two units, and other columns are in SI units", mapping)
+
+
+def _rival(name: str) -> Unit:
+    return next(unit for unit in units_of(name) if unit.name == USUAL[name][2])
+
+
+def _fits(quantities: Quantities) -> tuple[np.ndarray, np.ndarray]:
+    """Which bare values are usual in the default unit, and which in its rival."""
+    low, high, _ = USUAL[quantities.field.name]
+    bare = quantities.bare
+    converted = _rival(quantities.field.name).to_default(bare)
+    return (bare >= low) & (bare <= high), (converted >= low) & (converted <= high)
+
+
+def _only_default(quantities: Quantities) -> np.ndarray:
+    default, rival = _fits(quantities)
+    return default & ~rival
+
+
+def _doubt(quantities: Quantities) -> str:
+    field, bare = quantities.field, quantities.bare
+    variable = VARIABLES[field.name]
+    if field.label.strange_unit:
+        return f'is in "{field.label.strange_unit}", which is not a unit known for it'
+    if field.label.variant == "urea":
+        return "has no unit, and may be urea or urea nitrogen"
+    if field.name in HIGHEST_MEDIAN_DOSE:
+        if np.median(bare) > HIGHEST_MEDIAN_DOSE[field.name]:
+            return f"is too high for {variable.unit}"
+        if (bare == 1).all() and 2 < len(bare) < field.present.sum():
+            return "holds only 0 and 1, which may mean no and yes"
+    elif variable.kind is Kind.VOLUME or field.name == "urine_daily":
+        if bare.max() < 12 and (bare % 1 > 0).any():
+            return "is too low for mL"
+    elif field.name in USUAL and _evidently_in_rival(quantities):
+        return f"does not look like {variable.unit}"
+    return ""
+
+
+def _evidently_in_rival(quantities: Quantities) -> bool:
+    name, bare = quantities.field.name, quantities.bare
+    default, rival = _fits(quantities)
+    against, support = bare[rival & ~default], (default & ~rival).sum()
+    if len(against) > support and len(against) * 20 > len(bare):
+        # One impossible value is a slip, and is reported. In a unit with its own cuts, it is a hint.
+        slip = np.ptp(against) == 0 and VARIABLES[name].impossible(against[0])
+        return not slip or (name in SI_OR_NOT and not support)
+    if name not in COHORT_MEDIAN or support * 50 > len(bare):
+        return False
+    low, high = COHORT_MEDIAN[name]
+    varied = len(np.unique(bare.round() if high < 20 else bare)) >= DIFFERENT_PATIENTS
+    return varied and rival.mean() > 0.5 and not low <= np.median(bare) < high
+
+
+def _question(quantities: Quantities, doubt: str, mapping: Mapping) -> Question:
+    field = quantities.field
+    units = [unit.name for unit in units_of(field.name)]
+    likely = units
+    if field.label.variant == "urea":
+        likely = ["mmol/L", "mg/dL", "g/L"]
+    elif field.label.strange_unit:
+        pass
+    elif field.name in USUAL:
+        likely = [_rival(field.name).name, units[0]]
+    elif field.name in HIGHEST_MEDIAN_DOSE:
+        likely = ["µg/min", "mg/h", "mL/h", YES_OR_NO.name, units[0]]
+    headers = " or ".join(f'"{_header(field, unit)}"' for unit in likely[:5])
+    if field.label.variant == "urea":
+        headers += ', or "bun (mg/dL)" for urea nitrogen'
+    options = {
+        "urea nitrogen (BUN) mg/dL" if (field.name, unit) == ("bun", "mg/dL") else unit: (
+            mapping.with_column(field.column, field.label.target, unit)
+        )
+        for unit in (units if field.name == "bun" else likely)
+    }
+    options["leave this column out"] = mapping.with_column(field.column, "")
+    prompt = f'"{field.column}" {doubt}. Which unit is it in?'
+    return field.ask(prompt, f"Name it {headers}.", options)
+
+
+def _header(field: Field, unit: str) -> str:
+    """As it is typed on any keyboard."""
+    name = field.label.target.replace("bun", "urea" if field.label.variant == "urea" else "bun")
+    return f"{name} ({re.sub('°', '', unit).replace('µ', 'u').replace('⁹', '^9')})"

@@ -1,0 +1,111 @@
+"""Several tables as one list of stays: stacked where they are alike, and otherwise joined."""
+
+import re
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from icu_models.concepts.spelling import words
+from icu_models.errors import Refusal
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.question import Question
+from icu_models.readers.roster import Roster
+from icu_models.readers.table import Table
+
+_LIKE_AN_ID = {"id", "patient", "pt", "pat", "name", "subject", "case", "stay", "code", "bed"}
+
+
+def join(tables: list[Table], mapping: Mapping) -> Roster:
+    """Give every row its stay. The table that tells stays apart best sets their order."""
+    roster = Roster()
+    tables = sorted(tables, key=_precedence)
+    founder = tables[0]
+    nameless = []
+    for table in tables:
+        if founder.is_stay_per_row and table.is_stay_per_row and _alike(founder, table):
+            roster.enrol(table)
+        elif _has_ids(table):
+            roster.place(table)
+        else:
+            nameless.append(table)
+    _place_nameless(nameless, roster, mapping)
+    return roster
+
+
+def _has_ids(table: Table) -> bool:
+    ids = (table.key("patient_id"), table.key("stay_id"))
+    return any(cells is not None and cells.filled.any() for cells in ids)
+
+
+def _precedence(table: Table) -> tuple[bool, ...]:
+    return (
+        not _has_ids(table),
+        table.names <= {"died", "died_at"},
+        "stay_id" not in table.keys,
+        not (table.is_stay_per_row and table.names & {"age", "admitted_at"}),
+        not (table.names & {"admitted_at"} or table.is_timed),
+        "age" not in table.names,
+    )
+
+
+def _alike(one: Table, other: Table) -> bool:
+    """Whether two tables hold the same things, and so are about different stays."""
+    ours, theirs = ({f.label.target for f in table.fields} for table in (one, other))
+    return one is other or len(ours & theirs) * 2 > len(ours | theirs)
+
+
+def _place_nameless(tables: list[Table], roster: Roster, mapping: Mapping) -> None:
+    for table in tables:
+        _check_for_unrecognised_ids(table, mapping)
+    twin = next((t for i, t in enumerate(tables) if any(_alike(t, u) for u in tables[:i])), None)
+    if twin and mapping.stay_per_file is None:
+        raise Question(
+            twin.sheet.name,
+            "patient_id",
+            "Several tables hold the same variables and name no patient. Whose are they?",
+            "Add a patient_id column to each.",
+            {
+                "Each file is another patient": replace(mapping, stay_per_file=True),
+                "All are one patient's": replace(mapping, stay_per_file=False),
+            },
+        )
+    for table in tables:
+        if mapping.stay_per_file and twin:
+            name = re.sub(r"\.\w+(\.gz)?(?= \[|$)", "", PurePosixPath(table.sheet.name).name)
+            roster.place_whole(table, None, name)
+        elif len(roster) > 1 or (table.is_stay_per_row and len(table.sheet) > 1):
+            raise Refusal(
+                f"{table.sheet.name} cannot be joined to the other tables, which hold several"
+                " stays. Give every table a patient_id column."
+            )
+        else:
+            roster.place_whole(table, 0 if roster else None, "1")
+
+
+def _check_for_unrecognised_ids(table: Table, mapping: Mapping) -> None:
+    """Reading several patients as one would give a confident, wrong course."""
+    if not table.is_timed:
+        return
+    seconds = table.times["time"].seconds
+    moments = np.unique(seconds, return_inverse=True)[1].astype(np.int64)
+    if (names := table.key("variable")) is not None:
+        moments = moments * len(names.distinct) + names.codes
+    repeats = len(moments) - len(np.unique(moments))
+    for header in table.unused:
+        cells = table.sheet.columns[header]
+        count = len(cells.distinct)
+        if mapping.match(header) or not (cells.filled.all() and 1 < count <= len(cells) / 2):
+            continue
+        left = len(moments) - len(np.unique(moments * count + cells.codes))
+        if _LIKE_AN_ID & set(words(header)) or (repeats * 5 > len(moments) and left * 5 < repeats):
+            raise Question(
+                table.sheet.name,
+                header,
+                f'There is no patient_id. Does "{header}" tell patients apart?',
+                "If so, name it patient_id. If the file is one stay, add a patient_id column.",
+                {
+                    "Yes, it identifies the patient": mapping.with_column(header, "patient_id"),
+                    "No, the file is one stay": mapping.with_column(header, ""),
+                },
+            )

@@ -1,0 +1,116 @@
+"""The timed fields of users' tables, as observations."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from icu_models.concepts.variable import PER_STAY_KINDS, Kind
+from icu_models.errors import Refusal
+from icu_models.readers import limits
+from icu_models.readers.clock import VITAL_SIGNS
+from icu_models.readers.field import Field
+from icu_models.readers.table import Table
+
+GAP_HOURS = 24
+NAMED_STAYS = 5
+TOO_FAR = f"over {limits.MAX_STAY_DAYS} days from admission; check the date"
+
+
+def intervals(table: Table, field: Field, hours: np.ndarray) -> np.ndarray:
+    """The hours since the field's previous entry in the stay; one for the first."""
+    entries = pd.DataFrame({"stay": table.stay[field.rows], "hours": hours[field.rows]})
+    distinct = entries[field.present].drop_duplicates().sort_values(["stay", "hours"])
+    distinct["gap"] = distinct.groupby("stay")["hours"].diff().fillna(1)
+    return entries.merge(distinct, how="left")["gap"].to_numpy()
+
+
+def observations(
+    timed: list[tuple[Table, np.ndarray, np.ndarray | None]],
+) -> dict[str, pd.DataFrame]:
+    """From each table with its rows' hours, and the hours at which they end."""
+    pieces = defaultdict(list)
+    for table, hours, ends in timed:
+        for field in table.fields:
+            if field.label.kind in PER_STAY_KINDS:
+                continue
+            at = hours[field.rows]
+            field.leave_out(np.isnan(at), "its row has no readable time")
+            field.leave_out(np.abs(at) > limits.MAX_STAY_HOURS, TOO_FAR)
+            until = None if ends is None else ends[field.rows]
+            if until is not None:
+                field.leave_out(until < at, "it ends before it starts")
+                field.leave_out(until > limits.MAX_STAY_HOURS, TOO_FAR)
+            for name, frame in _frames(table, field, at, until):
+                pieces[name].append(frame)
+    return {name: _merged(name, frames) for name, frames in pieces.items()}
+
+
+def _frames(
+    table: Table, field: Field, hours: np.ndarray, ends: np.ndarray | None
+) -> list[tuple[str, pd.DataFrame]]:
+    kept = field.present
+    if field.name == "shock_onset":
+        kept = kept & (field.values > 0)
+    columns = {"stay": table.stay[field.rows], "hours": hours, "value": field.values}
+    if ends is not None and field.label.kind in (Kind.STATE, Kind.INFUSION):
+        columns["end"] = ends
+    if field.label.variant == "cuff":
+        columns["cuff"] = np.ones(len(hours), dtype=bool)
+    if field.si.any():
+        columns["si"] = field.si
+    frame = pd.DataFrame({name: values[kept] for name, values in columns.items()}, copy=False)
+    if field.label.variant == "whole stay":
+        frame = frame.groupby("stay", as_index=False).agg({"hours": "min", "value": "max"})
+    if field.name == "urine_output" and field.label.unit.endswith("/day"):
+        return [("urine_daily", frame)]
+    if field.name == "fluid_bolus" and ends is not None:
+        lasted = (ends - hours)[kept]
+        slow = (lasted > 1) & (frame["value"] < 250 * lasted)
+        return [("fluid_bolus", frame[~slow]), ("fluid_input", frame[slow])]
+    return [(field.name, frame)]
+
+
+def _merged(name: str, frames: list[pd.DataFrame]) -> pd.DataFrame:
+    if len(frames) == 1:
+        return frames[0]
+    merged = pd.concat(frames, ignore_index=True)
+    for flag in {"cuff", "si"}.intersection(merged):
+        merged[flag] = merged[flag].eq(True)
+    if name == "ventilated":  # "intubated: no" beside "CPAP: yes"
+        merged = merged[
+            merged["value"] == merged.groupby(["stay", "hours"])["value"].transform("max")
+        ]
+    return merged
+
+
+def check_span(found: dict[str, pd.DataFrame], stays: int) -> None:
+    last = np.zeros(stays)
+    for frame in found.values():
+        np.maximum.at(last, frame["stay"].to_numpy(), frame["hours"].to_numpy())
+    if last.sum() > limits.MAX_HOURS:
+        raise Refusal(
+            f"The stays span over {limits.MAX_HOURS:,} hours in all. Check the times and their"
+            " unit, or give the stays in parts."
+        )
+
+
+def gap_notes(found: dict[str, pd.DataFrame], patients: list[str]) -> list[str]:
+    """A long silence in the vital signs may be a discharge and a readmission."""
+    vitals = [found[name] for name in VITAL_SIGNS & found.keys()]
+    if not vitals:
+        return []
+    stride = 4.0 * limits.MAX_STAY_HOURS
+    places = [frame["stay"].to_numpy() * stride + frame["hours"].to_numpy() for frame in vitals]
+    place = np.sort(np.concatenate(places), kind="stable")
+    stay = np.round(place / stride).astype(int)
+    before = np.flatnonzero((np.diff(place) > GAP_HOURS + 1e-4) & (np.diff(stay) == 0))
+    notes = [
+        f"Patient {patients[stay[i]]} has a gap of {place[i + 1] - place[i]:.0f} h in the vital"
+        f" signs after hour {place[i] - stay[i] * stride:.0f}: possibly a second stay. If so, give"
+        " each its own stay_id."
+        for i in before[:NAMED_STAYS]
+    ]
+    if len(before) > NAMED_STAYS:
+        notes.append(f"There are {len(before) - NAMED_STAYS:,} more gaps of over {GAP_HOURS} h.")
+    return notes

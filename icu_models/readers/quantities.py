@@ -1,0 +1,167 @@
+"""A field of numbers: first as written, each with its unit, and then in the default unit."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from icu_models.concepts.answers import MISSING, NO, RUNNING, STOPPED, YES
+from icu_models.concepts.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.concepts.spelling import fold
+from icu_models.concepts.units import find_unit, units_of
+from icu_models.concepts.variable import Kind, Unit, tidy
+from icu_models.readers.coma import COMA_SCORES, spell_out_coma
+from icu_models.readers.field import Field
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.numerals import Numerals, parse_numerals
+from icu_models.readers.thousands import settled_values
+
+BARE = -1
+JUST_PAST = 1e-5  # puts "<20" in the band below 20
+_LAB_FLAG = re.compile(r"(^|\s)\(?(H|HH|L|LL|high|low|crit|critical)\)?$|\s*[*!↑↓]+$", re.I)
+
+
+@dataclass
+class Quantities:
+    """A field whose `values` are still as written."""
+
+    field: Field
+    unit: np.ndarray  # for each cell, its place in `units_of`, or BARE
+    side: np.ndarray  # -1 after "<", 1 after ">"
+    running: np.ndarray  # a drug given as "yes"
+
+    @property
+    def bare(self) -> np.ndarray:
+        """The numbers that came without a unit."""
+        return self.field.values[(self.unit == BARE) & self.field.present]
+
+    @property
+    def stated(self) -> list[Unit]:
+        units = units_of(self.field.name)
+        return [units[i] for i in np.flatnonzero(np.bincount(self.unit + 1)[1:])]
+
+
+def read_quantities(field: Field, mapping: Mapping) -> Quantities:
+    cells, units = field.cells, units_of(field.name)
+    if field.name in COMA_SCORES and (plain := spell_out_coma(field)):
+        cells = cells.rewritten(lambda text: plain.get(text, text))
+    numerals = parse_numerals(cells)
+    unit, problems = _units_beside(field, numerals)
+    usual = np.bincount(unit + 1, minlength=1).argmax() - 1
+    values = settled_values(field, numerals, units[max(usual, 0)] if units else None, mapping)
+    running = np.zeros(len(values), dtype=bool)
+    unreadable = np.zeros(len(values), dtype=bool)
+    for i in np.flatnonzero(np.isnan(values)):
+        word = fold(cells.texts[i])
+        if field.label.kind is Kind.INFUSION and word in YES | RUNNING | NO | STOPPED:
+            running[i] = word in YES | RUNNING
+            values[i] = 0
+        else:
+            unreadable[i] = word not in MISSING
+    field.values = values[cells.codes]
+    unit[(field.values == 0) & (unit == BARE) & (field.label.kind is Kind.INFUSION)] = (
+        0 if units else BARE
+    )
+    field.report(unreadable[cells.codes], "not a number")
+    for cause, affected in problems.items():
+        field.leave_out(affected, cause)
+    unit[~field.present] = BARE
+    return Quantities(field, unit, numerals.side[cells.codes], running[cells.codes])
+
+
+def _units_beside(field: Field, numerals: Numerals) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """Each cell's unit: the one in the cell, else in the unit column, else in the header."""
+    units, label = units_of(field.name), field.label
+    names = [unit.name for unit in units]
+    unit = np.full(len(field.rows), names.index(label.unit) if label.unit else BARE)
+    unknown = len(units)
+
+    def place(text: str) -> int:
+        found = find_unit(field.name, text, urea=label.variant == "urea")
+        return units.index(found) if found else unknown
+
+    if field.units is not None and units:
+        stated = np.array([BARE if fold(t) in MISSING and not find_unit(field.name, t) else place(t)
+                           for t in field.units.texts], dtype=int)[field.units.codes]  # fmt: skip
+        overruled = (stated == unknown) & bool(label.unit) & (label.rank < 0)
+        unit = np.where((stated == BARE) | overruled, unit, stated)
+    problems: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(unit), dtype=bool))
+    any_dose = label.kind is Kind.INFUSION and not units
+    if numerals.rest and not any_dose:
+        places = {text: place(text) for text in set(numerals.rest.values())}
+        for text in [text for text, found in places.items() if found == unknown]:
+            unflagged = _LAB_FLAG.sub("", text) if label.kind is Kind.MEASUREMENT else text
+            places[text] = place(unflagged) if unflagged else BARE
+        in_cell = np.full(len(numerals.value), BARE)
+        in_cell[list(numerals.rest)] = [places[text] for text in numerals.rest.values()]
+        unit = np.where(in_cell[field.cells.codes] == BARE, unit, in_cell[field.cells.codes])
+    if (unit == unknown).any():
+        cause = f"not a number in a known unit ({', '.join(names)})" if names else "not a number"
+        problems[cause] = unit == unknown
+    return unit, problems
+
+
+def convert(quantities: Quantities, weight: np.ndarray, interval: np.ndarray | None = None) -> None:
+    """Put the field's values in the default unit, and leave out the impossible.
+
+    `weight` (kg) and `interval` (the hours that a rate ran for) have an entry for each cell.
+    """
+    field, variable = quantities.field, VARIABLES[quantities.field.name]
+    written, units = field.values.copy(), units_of(field.name)
+    place = np.maximum(quantities.unit, 0)
+    if field.name == "fio2":
+        place = (written > 1).astype(int)  # a fraction and a percentage cannot be confused
+    used = np.flatnonzero(np.bincount(place[field.present])) if units else ()
+    for i in used:
+        unit, cells = units[i], place == i
+        values = unit.to_default(written[cells])
+        if unit.needs == "interval" and interval is not None:
+            values = tidy(values * interval[cells])
+        elif unit.needs:
+            values = _dose(field, values, weight[cells] if unit.needs == "weight" else np.nan)
+        field.values[cells], field.si[cells] = values, unit.si_cuts
+        if i and field.name != "fio2" and (unit.factor != 1 or unit.needs):
+            field.note(f"was converted from {unit.name}.")
+    field.unit_shown = ", ".join(units[i].name for i in used) or field.label.unit or variable.unit
+    field.values[quantities.running] = DOSE_UNKNOWN
+    _leave_out_impossible(field, written, place)
+    if field.name in COMA_SCORES:
+        field.leave_out(field.values % 1 != 0, "not a whole number")
+    if quantities.side.any():
+        step = 1 if field.name == "age" else JUST_PAST
+        field.values = np.clip(field.values + quantities.side * step, *variable.possible or ())
+
+
+def _dose(field: Field, amounts: np.ndarray, weight: np.ndarray | float) -> np.ndarray:
+    per_kg = tidy(amounts / weight)
+    unknown = np.isnan(per_kg) & (amounts > 0)
+    if unknown.any():
+        field.note(
+            "has doses that cannot be put in µg/kg/min (no weight, or no concentration). They"
+            " count as the lowest dose."
+        )
+    return np.where(unknown, DOSE_UNKNOWN, np.where(amounts <= 0, amounts, per_kg))
+
+
+def _leave_out_impossible(field: Field, written: np.ndarray, place: np.ndarray) -> None:
+    variable, units = VARIABLES[field.name], units_of(field.name)
+    impossible = variable.impossible(field.values)
+    if not impossible.any():
+        return
+    if field.name == "fio2":
+        flow = impossible & (written > 1) & (written < 20)
+        field.leave_out(flow, "impossible as an FiO₂; it looks like a flow rate in L/min")
+        field.leave_out(impossible, "impossible: FiO₂ runs from 0.21 to 1, or 21 to 100%")
+        return
+    field.leave_out(impossible & np.isin(written, (-1, -9, -99, -999)), "a code for no value")
+    for i in np.unique(place[impossible]):
+        unit, cells = units[i] if units else Unit(""), impossible & (place == i)
+        for other in variable.units:
+            fits = cells & ~variable.impossible(other.to_default(written)) & (written > 0)
+            if other != unit and not unit.needs and field.name not in ("bun", "weight"):
+                field.leave_out(fits, f"impossible in {unit.name}; it looks like {other.name}")
+        unit = units[0] if unit.needs else unit
+        low, high = (float(f"{n:.3g}") for n in unit.from_default(variable.possible or ()))
+        limits = f"{low:g} to {high:g} {unit.name}".strip()
+        field.leave_out(cells, f"impossible: outside {limits}" if high < np.inf else "negative")

@@ -1,0 +1,99 @@
+"""The one way in: any files, folders, uploads or frames, as records."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from icu_models.errors import Refusal
+from icu_models.progress import track
+from icu_models.readers.files import Member, Upload, members
+from icu_models.readers.formats import frame_sheet, sheets_in
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.outcomes import add_outcomes
+from icu_models.readers.sheet import Sheet
+from icu_models.readers.sources import batches, read_source
+from icu_models.readers.tables import read_sheets
+from icu_models.records import Records
+
+Source = str | Path | pd.DataFrame | Upload
+Sources = Source | Sequence[Source]
+MappingSource = Mapping | str | Path | Upload | None
+
+
+def read(
+    sources: Sources,
+    *,
+    mapping: MappingSource = None,
+    date_order: str | None = None,
+    outcomes: Sources | None = None,
+) -> Records:
+    """Read everything in `sources`, joined by stay. An ambiguity raises a `Question`."""
+    settled = _mapping(mapping, date_order)
+    return next(_with_outcomes([_whole(*_listed(sources), settled)], outcomes, settled, whole=True))
+
+
+def read_batches(
+    sources: Sources,
+    *,
+    mapping: MappingSource = None,
+    date_order: str | None = None,
+    outcomes: Sources | None = None,
+) -> Iterator[Records]:
+    """As `read`, but a hospital database comes in groups of stays, so that memory stays small."""
+    settled = _mapping(mapping, date_order)
+    files, frames = _listed(sources)
+    if groups := batches(files) if files and not frames else None:
+        return _with_outcomes(groups, outcomes, settled, whole=False)
+    return _with_outcomes([_whole(files, frames, settled)], outcomes, settled, whole=True)
+
+
+def _mapping(source: MappingSource, date_order: str | None) -> Mapping:
+    if source is None or isinstance(source, Mapping):
+        mapping = source or Mapping()
+    else:
+        mapping = Mapping.from_bytes(members([source])[0].read())
+    return replace(mapping, date_order=date_order) if date_order else mapping
+
+
+def _listed(sources: Sources) -> tuple[list[Member], list[pd.DataFrame]]:
+    given = list(sources) if isinstance(sources, list | tuple) else [sources]
+    if not given or not all(isinstance(source, Source) for source in given):
+        raise Refusal("Give a file, a folder or a pandas DataFrame, or a list of them.")
+    frames = [source for source in given if isinstance(source, pd.DataFrame)]
+    others = [source for source in given if isinstance(source, str | Path | Upload)]
+    return members(others) if others else [], frames
+
+
+def _whole(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) -> Records:
+    if files and (records := read_source(files)) is not None:
+        if frames:
+            raise Refusal("A table cannot be joined to a data set. Give outcomes as `outcomes`.")
+        return records
+    return read_sheets(_sheets(files, frames, mapping), mapping)
+
+
+def _sheets(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) -> list[Sheet]:
+    sheets = [sheet for file in track(files, "Reading") for sheet in sheets_in(file, mapping)]
+    return sheets + [
+        frame_sheet(f"table {number}" if len(frames) > 1 else "table", frame)
+        for number, frame in enumerate(frames, start=1)
+    ]
+
+
+def _with_outcomes(
+    groups: Iterator[Records] | list[Records],
+    outcomes: Sources | None,
+    mapping: Mapping,
+    *,
+    whole: bool,
+) -> Iterator[Records]:
+    sheets = None if outcomes is None else _sheets(*_listed(outcomes), mapping)
+    for records in groups:
+        if sheets is not None and not add_outcomes(records, sheets, mapping) and whole:
+            raise Refusal(
+                "No stay has an outcome in the outcomes table. Check that its patient_id is"
+                " written as in the data, leading zeros included."
+            )
+        yield records

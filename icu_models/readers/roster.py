@@ -1,0 +1,181 @@
+"""Which stay each row of each table belongs to."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from icu_models.readers.cells import Cells
+from icu_models.readers.table import Table
+from icu_models.readers.times import Scale
+
+Visit = tuple[str, float | None]  # a stay_id, and the time of admission
+SEVERAL_STAYS = "this patient has several stays, and {} does not say which; add a stay_id to both"
+
+
+@dataclass
+class Roster:
+    """The stays found so far. A repeated patient is another stay, never merged."""
+
+    patients: list[str] = field(default_factory=list)
+    visits: list[Visit] = field(default_factory=list)
+    problems: dict[int, str] = field(default_factory=dict)
+    _stays_of: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    _by_visit: dict[tuple[str, str | float | None], int] = field(default_factory=dict)
+    _indexed: int = 0
+
+    def __len__(self) -> int:
+        return len(self.patients)
+
+    def enrol(self, table: Table) -> None:
+        """A new stay for each row."""
+        patients, visits, group = _identities(table)
+        table.stay = len(self) + np.arange(len(table.sheet))
+        if "patient_id" in table.keys or "stay_id" in table.keys:
+            self.patients += [patients[i] or visits[i][0] for i in group.tolist()]
+        else:
+            self.patients += map(str, (table.stay + 1).tolist())
+        self.visits += [visits[i] for i in group.tolist()]
+
+    def place(self, table: Table, *, may_add: bool = True) -> None:
+        """Join the rows to the stays that they name."""
+        patients, visits, group = _identities(table)
+        by_stay_id = "patient_id" not in table.keys
+        stay_of_group = np.full(len(patients), -1)
+        open_groups = []
+        for i, (patient, visit) in enumerate(zip(patients, visits, strict=True)):
+            if not (patient or visit[0]):
+                continue
+            found = self._find("" if by_stay_id else patient, visit)
+            if found is None and may_add:
+                found = self._add(patient or visit[0], visit)
+            if found is not None and found >= 0:
+                stay_of_group[i] = found
+            if (found is not None and visit == ("", None)) or found == -1:
+                open_groups.append(i)
+        table.stay = stay_of_group[group]
+        self._index()
+        rows_of = pd.Series(group).groupby(group).indices if open_groups else {}
+        for i in open_groups:
+            stays = self._stays_of[patients[i]]
+            if len(stays) > 1 or (table.is_stay_per_row and len(rows_of[i]) > 1):
+                self._choose(table, rows_of[i], stays)
+
+    def place_whole(self, table: Table, stay: int | None, patient: str) -> None:
+        """All the rows in one stay, which is new if `stay` is None."""
+        stay = self._add(patient, ("", None)) if stay is None else stay
+        table.stay = np.full(len(table.sheet), stay)
+
+    def _add(self, patient: str, visit: Visit) -> int:
+        self.patients.append(patient)
+        self.visits.append(visit)
+        return len(self) - 1
+
+    def _index(self) -> None:
+        for stay in range(self._indexed, len(self)):
+            self._stays_of[self.patients[stay]].append(stay)
+            self._index_visit(stay)
+        self._indexed = len(self)
+
+    def _index_visit(self, stay: int) -> None:
+        patient, (stay_id, admitted) = self.patients[stay], self.visits[stay]
+        for key in ((patient, stay_id), ("", stay_id), (patient, admitted)):
+            if key[1] not in ("", None):
+                self._by_visit[key] = stay if self._by_visit.get(key, stay) == stay else -1
+
+    def _find(self, patient: str, visit: Visit) -> int | None:
+        """A stay; None for a new one; -1 for one of this patient's several."""
+        self._index()
+        stay_id, admitted = visit
+        found = [self._by_visit.get((patient, key)) for key in visit]
+        stays = self._stays_of.get(patient or stay_id, [])
+        if found[0] is not None:
+            return found[0] if found[0] >= 0 or found[1] is None else found[1]
+        if found[1] is not None and not (stay_id and self.visits[found[1]][0]):
+            return found[1]
+        if not stays:
+            return None
+        known_id, known_time = self.visits[stays[0]]
+        if stay_id and known_id:
+            return None
+        # Two files may round one admission differently, or give only its date.
+        if admitted is not None and known_time is not None:
+            return next((s for s in stays if _same_day(admitted, self.visits[s][1])), None)
+        if len(stays) > 1:
+            return -1
+        self.visits[stays[0]] = (
+            known_id or stay_id,
+            admitted if known_time is None else known_time,
+        )
+        self._index_visit(stays[0])
+        return stays[0]
+
+    def _choose(self, table: Table, rows: np.ndarray, stays: list[int]) -> None:
+        """Share one patient's rows among their stays, where the files leave no doubt."""
+        admitted = np.array([self.visits[stay][1] for stay in stays], dtype=float)
+        time = table.times.get("time")
+        table.stay[rows] = -1
+        if time and time.scale is Scale.MOMENT and np.diff(np.sort(admitted)).min(initial=1) > 0:
+            order = np.argsort(admitted)
+            latest = np.searchsorted(admitted[order], time.seconds[rows], side="right") - 1
+            table.stay[rows] = np.array(stays)[order][np.maximum(latest, 0)]
+        elif table.is_stay_per_row and len(stays) == 1:
+            table.stay[rows] = stays[0]  # rows that disagree are caught when they are merged
+        elif table.is_stay_per_row and len(rows) == 1 and table.names <= OF_THE_PERSON:
+            table.stay[rows] = stays[0]
+            table.shared += [(stays[0], other) for other in stays[1:]]
+        elif table.is_stay_per_row and len(rows) == len(stays) and self._in_step(table):
+            table.stay[rows] = stays
+        else:
+            self.problems |= dict.fromkeys(stays, SEVERAL_STAYS.format(table.sheet.name))
+
+    def _in_step(self, table: Table) -> bool:
+        """Whether the table lists the same patients as the roster, row for row."""
+        if table not in self._compared:
+            ids = table.key("patient_id")
+            self._compared[table] = ids is not None and ids.per_row().tolist() == self.patients
+        return self._compared[table]
+
+    _compared: dict[Table, bool] = field(default_factory=dict)
+
+
+OF_THE_PERSON = {"age", "sex", "weight", "died", "died_at", "aids", "metastatic_cancer"} | {
+    "hematologic_malignancy",
+    "chronic_organ_failure",
+}
+
+
+def _same_day(one: float, other: float | None) -> bool:
+    return other is not None and (
+        abs(one - other) < 60
+        or (one // 86400 == other // 86400 and 0 in (one % 86400, other % 86400))
+    )
+
+
+def _identities(table: Table) -> tuple[list[str], list[Visit], np.ndarray]:
+    """The distinct patients and visits in order of appearance, and which one each row has."""
+    empty = Cells.from_objects([""]).take(np.zeros(len(table.sheet), dtype=int))
+    patient, stay_id = (_identifier(table, role, empty) for role in ("patient_id", "stay_id"))
+    admission = table.times.get("admitted_at")
+    is_dated = admission is not None and admission.scale in (Scale.MOMENT, Scale.DATE)
+    admitted = admission.seconds if admission and is_dated else np.full(len(empty), np.nan)
+    group = pd.factorize(patient.codes.astype(np.int64) * len(stay_id.distinct) + stay_id.codes)[0]
+    if is_dated:
+        group = pd.factorize(group * (len(group) + 1) + pd.factorize(admitted)[0] + 1)[0]
+    first = np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
+    moments = [None if moment != moment else moment for moment in admitted[first].tolist()]
+    stay_ids = stay_id.strings.take(stay_id.codes[first]).to_pylist()
+    patients = patient.strings.take(patient.codes[first]).to_pylist()
+    return patients, list(zip(stay_ids, moments, strict=True)), group
+
+
+def _identifier(table: Table, role: str, empty: Cells) -> Cells:
+    cells = table.key(role)
+    if cells is None or table.is_stay_per_row or cells.filled.all():
+        return empty if cells is None else cells
+    written = cells.codes[cells.filled]
+    # Written once at the head of each block, or the only one there is.
+    if cells.filled[0] and len(set(written.tolist())) in (len(written), 1):
+        return cells.filled_down()
+    return cells

@@ -1,0 +1,70 @@
+"""A table as it stands in a file: headers over columns of cells."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from icu_models.errors import Refusal
+from icu_models.readers import limits
+from icu_models.readers.cells import Cells
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    columns: dict[str, Cells]
+    rows: np.ndarray  # each row's number, as the user sees it
+    faults: dict[int, str] = field(default_factory=dict)  # row number -> why it cannot be trusted
+    notes: tuple[str, ...] = ()
+    one_dialect: bool = False  # a program wrote every number, with one decimal mark
+    in_time_order: bool = False  # as the columns of a flowsheet are
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def keeping(self, wanted: np.ndarray) -> "Sheet":
+        if wanted.all():
+            return self
+        rows = np.flatnonzero(wanted)
+        columns = {header: cells.take(rows) for header, cells in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[rows])
+
+    @cached_property
+    def decimal_mark(self) -> str:
+        """The mark that the file's plain numbers agree on, or ""."""
+        marks = [
+            mark
+            for mark in (".," if self.one_dialect else "")
+            if any(
+                cells.matching(rf"^-?\d+[{mark}](\d\d?|\d{{4,}})$|^0[{mark}]\d+$").any()
+                for cells in self.columns.values()
+            )
+        ]
+        return marks[0] if len(marks) == 1 else ""
+
+
+def by_header(headers: list[str], columns: list[Cells]) -> dict[str, Cells]:
+    """Columns under distinct names: a second `HR` is `HR #2`. Nameless empty ones are dropped."""
+    named: dict[str, Cells] = {}
+    copies: Counter[str] = Counter()
+    for number, (header, cells) in enumerate(zip(headers, columns, strict=True), start=1):
+        if header or cells.filled.any():
+            name = base = " ".join(header.split()) or f"column {number}"
+            while name in named:
+                copies[base] += 1
+                name = f"{base} #{copies[base] + 1}"
+            named[name] = cells
+    return named
+
+
+def check_size(name: str, rows: int, columns: int, most_cells: int | None = None) -> None:
+    most_cells = most_cells or limits.MAX_CELLS
+    if columns > limits.MAX_COLUMNS:
+        raise Refusal(f"{name} has over {limits.MAX_COLUMNS:,} columns. Remove the unused ones.")
+    if rows * columns > most_cells:
+        raise Refusal(
+            f"{name} spans over {most_cells:,} cells. Delete stray cells, or split it into"
+            " several CSV files."
+        )

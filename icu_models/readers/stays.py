@@ -1,0 +1,167 @@
+"""The values that a stay has only one of, gathered from every table."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from icu_models.concepts.dictionary import VARIABLES
+from icu_models.concepts.variable import PER_STAY_KINDS, Kind
+from icu_models.readers.field import Field
+from icu_models.readers.mapping import RANGED_KINDS, Mapping
+from icu_models.readers.roster import Roster
+from icu_models.readers.table import Table
+from icu_models.readers.times import Scale
+
+Source = tuple[Table, Field]
+ROUNDING = 0.01  # between two columns that give one value in different units
+
+
+def per_stay_fields(tables: list[Table]) -> dict[str, list[Source]]:
+    """By variable: all of an untimed table, and of a timeline what does not change with time."""
+    found = defaultdict(list)
+    for table in tables:
+        for field in table.fields:
+            if field.label.kind in PER_STAY_KINDS or not table.is_timed:
+                found[field.name].append((table, field))
+    return found
+
+
+def stay_columns(
+    name: str, sources: list[Source], roster: Roster, mapping: Mapping
+) -> dict[str, np.ndarray]:
+    """The columns of `stays` for one variable."""
+    for i, (table, field) in enumerate(sources):
+        for earlier_table, earlier in sources[:i]:
+            if table is earlier_table and table.is_stay_per_row:
+                _refuse_disagreement(earlier, field, sources, mapping)
+    if VARIABLES[name].kind not in RANGED_KINDS:
+        return {name: one_value(sources, roster)}
+    plain, low, high = (
+        one_value([s for s in sources if s[1].label.extreme == extreme], roster)
+        for extreme in ("", "min", "max")
+    )
+    lowest, highest = np.fmin(np.fmin(low, high), plain), np.fmax(np.fmax(low, high), plain)
+    if (low > high).any():
+        sources[0][1].note("has a minimum above its maximum. The two were put in order.")
+    columns = {f"{name}_min": lowest, f"{name}_max": highest}
+    if any(unit.si_cuts for unit in VARIABLES[name].units):
+        si = np.zeros(len(roster) + 1, dtype=bool)
+        for table, field in sources:
+            si[table.stay[field.rows[field.si & field.present]]] = True
+        columns[f"{name}_si"] = si[:-1]
+    return columns
+
+
+def one_value(sources: list[Source], roster: Roster) -> np.ndarray:
+    """Each stay's earliest value. Where rows disagree, nothing is chosen between them."""
+    merged = np.full(len(roster), np.nan, dtype=sources[0][1].values.dtype if sources else float)
+    for table, field in sources:
+        cells = np.flatnonzero(field.present & (table.stay[field.rows] >= 0))
+        if table.is_timed:
+            cells = cells[np.argsort(table.times["time"].seconds[field.rows[cells]], kind="stable")]
+        stay, values = table.stay[field.rows[cells]], field.values[cells]
+        own = np.full(len(roster), np.nan, dtype=merged.dtype)
+        own[stay[::-1]] = values[::-1]
+        may_turn_yes = table.is_timed and field.label.kind is Kind.FLAG
+        if may_turn_yes or field.label.variant == "any":
+            np.fmax.at(own, stay, values)
+            merged = np.fmax(merged, shared_out(own, table))
+            continue
+        merged = np.where(merged == merged, merged, shared_out(own, table))
+        if field.name not in ("weight", "icu_type"):  # these do change during a stay
+            for clash in set(stay[_differ(field, merged[stay], values)].tolist()):
+                roster.problems.setdefault(
+                    clash, f"{field.name} has different values for this stay; keep one"
+                )
+    return merged
+
+
+def shared_out(values: np.ndarray, table: Table) -> np.ndarray:
+    """A row about a person holds for each of their stays."""
+    if table.shared:
+        origin, other = np.array(table.shared).T
+        values[other] = values[origin]
+    return values
+
+
+def _differ(field: Field, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    if one.dtype == object:
+        return (one != other) & (one == one) & (other == other)
+    a_birthday = 1 if field.name == "age" else 0
+    return np.abs(one - other) > np.maximum(a_birthday, ROUNDING * np.abs(one))
+
+
+def _refuse_disagreement(one: Field, other: Field, sources: list[Source], mapping: Mapping) -> None:
+    extremes = {one.label.extreme, other.label.extreme}
+    if extremes == {"min", "max"} or "any" in (one.label.variant, other.label.variant):
+        return
+    ours, theirs = one.per_row(), other.per_row()
+    differ = _differ(one, ours, theirs)
+    if ours.dtype != object and one.unit_shown == other.unit_shown:
+        differ = np.abs(ours - theirs) > 0
+    if len(extremes) == 2:  # a worst value may repeat the minimum or the maximum
+        plain = theirs if one.label.extreme else ours
+        for _, field in sources:
+            if field.label.extreme and field.sheet is one.sheet:
+                differ &= field.per_row() != plain
+    if differ.any():
+        name = one.name
+        ranged = VARIABLES[name].kind in RANGED_KINDS
+        options = {
+            f'Use "{kept.column}"': mapping.with_column(dropped.column, "")
+            for kept, dropped in ((one, other), (other, one))
+        }
+        if ranged and extremes == {""}:
+            options["They are the lowest and the highest"] = mapping.with_column(
+                one.column, f"{name}_min", one.label.unit
+            ).with_column(other.column, f"{name}_max", other.label.unit)
+        raise other.ask(
+            f'"{one.column}" and "{other.column}" both give {name}, and differ in row'
+            f" {one.sheet.rows[differ.argmax()]}. Which is right?",
+            "Remove one" + (f", or name them {name}_min and {name}_max." if ranged else "."),
+            options,
+        )
+
+
+def stay_moments(name: str, tables: list[Table], count: int) -> pd.DataFrame:
+    """Each stay's `seconds` on the wall clock, its zone's `offset`, and whether it is `date_only`."""
+    seconds, offset, date_only = np.full(count, np.nan), np.full(count, np.nan), np.zeros(count)
+    for table in tables:
+        if (times := table.times.get(name)) is None:
+            continue
+        if times.scale not in (Scale.MOMENT, Scale.DATE):
+            for field in times.fields:
+                field.leave_out(field.present, "not a date and time")
+            continue
+        rows = np.flatnonzero(~np.isnan(times.seconds) & (table.stay >= 0))[::-1]
+        rows = rows[np.isnan(seconds[table.stay[rows]]) | (date_only[table.stay[rows]] > 0)]
+        stay = table.stay[rows]
+        seconds[stay], offset[stay] = times.seconds[rows], times.offset[rows]
+        date_only[stay] = times.scale is Scale.DATE
+        for values in (seconds, offset, date_only):
+            shared_out(values, table)
+    return pd.DataFrame({"seconds": seconds, "offset": offset, "date_only": date_only > 0})
+
+
+def as_datetimes(seconds: np.ndarray) -> np.ndarray:
+    return np.round(seconds * 1e6).astype("timedelta64[us]") + np.datetime64(0, "us")
+
+
+def extras(tables: list[Table], count: int) -> pd.DataFrame:
+    """The user's own columns that have one value for each stay."""
+    found: dict[str, pd.Series] = {}
+    for table in tables:
+        rows = np.flatnonzero(table.stay >= 0)
+        for header in table.unused:
+            cells = table.sheet.columns[header]
+            filled = rows[cells.filled[rows]]
+            code = np.full(count, -1)
+            code[table.stay[filled]] = cells.codes[filled]
+            is_constant = (code[table.stay[filled]] == cells.codes[filled]).all()
+            # A remark on one row of a timeline is not about the whole stay.
+            if is_constant and (table.is_stay_per_row or len(filled) * 2 > len(rows)):
+                distinct = pd.Series(cells.distinct.to_pandas())
+                column = pd.Series(distinct.array.take(shared_out(code, table), allow_fill=True))
+                found[header] = found[header].combine_first(column) if header in found else column
+    return pd.DataFrame(found, index=pd.RangeIndex(count))

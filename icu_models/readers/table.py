@@ -1,0 +1,185 @@
+"""A sheet understood: who each row is about, when, and which variables it holds."""
+
+import re
+from dataclasses import dataclass, replace
+from dataclasses import field as default
+
+import numpy as np
+
+from icu_models.concepts.answers import ARTERIAL_ONLY, NOT_ARTERIAL, NOT_BLOOD
+from icu_models.concepts.spelling import words
+from icu_models.concepts.units import find_unit
+from icu_models.concepts.variable import Kind
+from icu_models.readers.cells import Cells
+from icu_models.readers.field import Field
+from icu_models.readers.labels import PRESSURES, UNUSED, Label, label_of
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.sheet import Sheet
+from icu_models.readers.times import Times, read_times
+
+_SINGLE = ("patient_id", "stay_id", "variable", "value", "unit", "specimen")
+_PRESSURE = re.compile(
+    r"([\d.,]+) ?/ ?([\d.,]+) ?(?:mm ?Hg)? ?(?:[(/] ?([\d.,]+) ?\)?)? ?(?:mm ?Hg)?"
+)
+
+
+@dataclass(eq=False)
+class Table:
+    sheet: Sheet
+    keys: dict[str, str]  # role or identifier -> header
+    fields: list[Field]
+    times: dict[str, Times]  # "time", "end_time", and variables that are dates and times
+    unused: list[str]  # headers
+    unused_names: list[str]  # in a long file
+    stay: np.ndarray = default(init=False)  # for each row, once placed; -1 for none
+    shared: list[tuple[int, int]] = default(default_factory=list)  # a stay, and one with its row
+
+    @property
+    def is_timed(self) -> bool:
+        return "time" in self.times
+
+    @property
+    def is_long(self) -> bool:
+        return "variable" in self.keys
+
+    @property
+    def is_stay_per_row(self) -> bool:
+        return not (self.is_timed or self.is_long)
+
+    @property
+    def names(self) -> set[str]:
+        return {field.name for field in self.fields} | self.times.keys() - {"time", "end_time"}
+
+    def key(self, role: str) -> Cells | None:
+        return self.sheet.columns[self.keys[role]] if role in self.keys else None
+
+
+def understand(sheet: Sheet, mapping: Mapping) -> Table:
+    labels = {header: label_of(header, mapping) for header in sheet.columns}
+    keys: dict[str, str] = {}
+    for header in sorted(labels, key=lambda h: (not sheet.columns[h].filled.any(), labels[h].rank)):
+        if labels[header].name in _SINGLE:
+            keys.setdefault(labels[header].name, header)
+    fields = _wide_fields(sheet, labels, keys)
+    unused_names: list[str] = []
+    if _is_long(sheet, labels, keys, mapping):
+        long_fields, unused_names = _long_fields(sheet, keys, mapping)
+        fields += long_fields
+    dated: dict[str, list[Field]] = {}
+    for each in fields:
+        if each.label.kind is Kind.MOMENT or each.name in ("time", "end_time"):
+            dated.setdefault(each.name, []).append(each)
+    times = read_times(dated, mapping) if dated else {}
+    if "time" not in times:
+        times.pop("end_time", None)
+    fields = [part for each in fields if each.name not in dated for part in _pressures(each)]
+    used = {each.column for each in [*fields, *(f for t in times.values() for f in t.fields)]}
+    used |= {*keys.values(), *(h for h, label in labels.items() if label.variant == "units")}
+    unused = [header for header in sheet.columns if header not in used]
+    return Table(sheet, keys, fields, times, unused, unused_names)
+
+
+def _wide_fields(sheet: Sheet, labels: dict[str, Label], keys: dict[str, str]) -> list[Field]:
+    units = {label.name: header for header, label in labels.items() if label.variant == "units"}
+    if "unit" in keys and "value" not in keys:
+        texts = sheet.columns[keys["unit"]].texts[:20]
+        measured = {label.name for label in labels.values() if label.kind is Kind.MEASUREMENT
+                    or label.kind is Kind.INFUSION}  # fmt: skip
+        header = keys.pop("unit")
+        for name in measured:
+            if all(find_unit(name, text) for text in texts if text) and any(texts):
+                units[name] = keys["unit"] = header
+    return [
+        Field.of(
+            sheet,
+            header,
+            label,
+            sheet.columns[header],
+            sheet.columns.get(units.get(label.name, "")),
+        )
+        for header, label in labels.items()
+        if label.name and label.name not in _SINGLE and label.variant != "units"
+    ]
+
+
+def _is_long(
+    sheet: Sheet, labels: dict[str, Label], keys: dict[str, str], mapping: Mapping
+) -> bool:
+    """Whether there is a column of values and one of their names, whatever that is called."""
+    if "value" in keys and not (keys.get("variable") and labels[keys["variable"]].rank <= 0):
+        known = {
+            header: sum(bool(label_of(text, mapping).kind) for text in cells.texts[:300])
+            for header, cells in sheet.columns.items()
+            if not cells.is_numeric
+            and (labels[header].name == "variable" or (labels[header] == UNUSED))
+        }
+        if any(known.values()):
+            keys["variable"] = max(known, key=lambda header: known[header])
+        elif any(label.kind is Kind.MEASUREMENT for label in labels.values()):
+            keys.pop("variable", None)
+    if "value" in keys and "variable" in keys:
+        return True
+    if "value" in keys:
+        keys.pop("unit", None)
+    keys.pop("value", None)
+    keys.pop("variable", None)
+    return False
+
+
+def _long_fields(
+    sheet: Sheet, keys: dict[str, str], mapping: Mapping
+) -> tuple[list[Field], list[str]]:
+    names, values = sheet.columns[keys["variable"]], sheet.columns[keys["value"]]
+    units = sheet.columns.get(keys.get("unit", ""))
+    order = np.argsort(names.codes, kind="stable")
+    ends = np.cumsum(np.bincount(names.codes, minlength=len(names.distinct)))
+    fields, unused = [], []
+    for name, rows in zip(names.texts, np.split(order, ends[:-1]), strict=True):
+        label = label_of(name, mapping)
+        if label.kind and label.name not in _SINGLE and label.variant != "units":
+            fields.append(Field.of(sheet, name, label, values, units, among=rows))
+        elif len(rows):
+            unused.append(name or "(no name)")
+    return fields, unused
+
+
+def _pressures(field: Field) -> list[Field]:
+    """120/80, or 120/80 (93), as a field for each pressure."""
+    if field.name not in ("blood_pressure", "systolic_bp"):
+        return [field]
+    pairs = field.cells.matching("[0-9] ?/ ?[0-9]")
+    if field.name == "systolic_bp" and not pairs.any():
+        return [field]
+    parts = []
+    for place, name in enumerate(PRESSURES[:3], start=1):
+
+        def part(text: str, place: int = place) -> str:
+            if match := _PRESSURE.fullmatch(text):
+                return match[place] or ""
+            lone = field.name == "blood_pressure" and re.match(r"[\d.,]+$", text)
+            return "" if place > 1 else f"BP {text}" if lone else text
+
+        cells = field.cells.rewritten(part)
+        kept = np.flatnonzero(cells.filled)
+        if len(kept) or place == 1:
+            label = replace(field.label, name=name)
+            parts.append(
+                Field(field.sheet, field.column, label, field.rows[kept], cells.take(kept))
+            )
+    return parts
+
+
+def leave_out_other_specimens(table: Table) -> None:
+    """A venous gas is not an arterial one, and a urine sodium is not the blood's."""
+    specimen = table.key("specimen")
+    kinds = [set(words(text)) for text in specimen.texts] if specimen is not None else []
+    venous = np.array([bool(kind & NOT_ARTERIAL) for kind in kinds], dtype=bool)
+    not_blood = np.array([bool(kind & NOT_BLOOD) for kind in kinds], dtype=bool)
+    named_venous = {"venous", "vbg"} & set(words(table.sheet.name.rpartition("/")[2]))
+    for field in table.fields:
+        if specimen is not None and field.label.kind is Kind.MEASUREMENT:
+            codes = specimen.codes[field.rows]
+            field.leave_out(not_blood[codes], "not a blood sample")
+            field.leave_out(venous[codes] & (field.name in ARTERIAL_ONLY), "not an arterial sample")
+        elif named_venous and field.name in ARTERIAL_ONLY:
+            field.leave_out(field.present, "not an arterial sample, by the name of its file")

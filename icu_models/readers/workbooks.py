@@ -1,0 +1,73 @@
+"""Excel workbooks, as sheets."""
+
+import io
+import re
+import zipfile
+
+import python_calamine
+
+from icu_models.errors import Refusal
+from icu_models.readers import limits
+from icu_models.readers.cells import Cells, as_text
+from icu_models.readers.files import ZIP_MARK
+from icu_models.readers.heading import TOP_ROWS, find_heading, under_heading
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.sheet import Sheet, check_size
+
+_COLUMN = re.compile(rb"""\sr=["']([A-Za-z]+)\d""")
+_ROW = re.compile(rb"""\sr=["'][A-Za-z]*(\d+)["']""")
+_EMPTY = re.compile(rb"<(?:\w+:)?(?:c|row) [^<>]*/>")
+
+
+def read_workbook(name: str, data: bytes, mapping: Mapping) -> list[Sheet]:
+    """Every visible sheet that holds anything."""
+    try:
+        if data.startswith(ZIP_MARK):
+            _check_extent(name, data)
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        grids = {
+            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            for sheet in book.sheets_metadata
+            if sheet.visible == python_calamine.SheetVisibleEnum.Visible
+            and sheet.typ == python_calamine.SheetTypeEnum.WorkSheet
+        }
+    except (Refusal, KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException:  # the parser's panics on damaged files are not Exceptions
+        raise Refusal(
+            f"{name} is damaged or needs a password. Open it in Excel and save it again."
+        ) from None
+    grids = {title: grid for title, grid in grids.items() if grid and grid[0]}
+    return [
+        _sheet(f"{name} [{title}]" if len(grids) > 1 else name, grid, mapping)
+        for title, grid in grids.items()
+    ]
+
+
+def _sheet(name: str, grid: list, mapping: Mapping) -> Sheet:
+    check_size(name, len(grid), len(grid[0]), limits.MAX_WORKBOOK_CELLS)
+    heading = find_heading([list(map(as_text, row)) for row in grid[:TOP_ROWS]], mapping)
+    columns = [Cells.from_objects(column) for column in zip(*grid, strict=True)]
+    return under_heading(name, heading, columns, {}, mapping)
+
+
+def _check_extent(name: str, data: bytes) -> None:
+    """The parser fills a rectangle up to the farthest cell, so measure that first."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise Refusal(f"{name} is not an .xlsx workbook. Save it as .xlsx or CSV.")
+        if sum(entry.file_size for entry in archive.infolist()) > limits.MAX_WORKBOOK_BYTES:
+            most = limits.MAX_WORKBOOK_BYTES // limits.MEGABYTE
+            raise Refusal(f"{name} unpacks to over {most} MB. Save its sheets as CSV.")
+        cells = 0
+        for entry in archive.infolist():
+            content = _EMPTY.sub(b"", archive.open(entry).read(entry.file_size))
+            if b"sheetData" in content:
+                width = max(map(_column_number, set(_COLUMN.findall(content))), default=1)
+                height = max((int(row[1]) for row in _ROW.finditer(content)), default=1)
+                cells += width * height
+                check_size(name, cells // width, width, limits.MAX_WORKBOOK_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
