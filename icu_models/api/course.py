@@ -83,6 +83,8 @@ class Course:
     def _stage_and_sofa(self) -> dict[str, object]:
         # A day with nothing charted has no SOFA: a 0 would read as recovery.
         charted = ~np.all([part.missing for part in self.sofa.components.values()], axis=0)
+        for sign in ("heart_rate", "systolic_bp"):
+            charted |= self.chart.series(sign).age(self.grid) < 24
         total = only_where(self._scored & charted, self.sofa.total)
         return {"stage": self.stages.labels, "sofa": total}
 

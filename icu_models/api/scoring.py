@@ -96,8 +96,8 @@ class Scored:
                     source = np.where(component.missing, "", component.variable)
                     columns[f"{name}_{key}_from"] = source
         ours = pd.concat([self.table, pd.DataFrame(columns, index=self.table.index)], axis=1)
-        theirs = self.records.stays.filter(_UNSCORED_COLUMNS).join(self.records.extras)
-        return ours.join(theirs, rsuffix="_given")
+        extras = self.records.extras.rename(columns={name: f"{name} (given)" for name in ours})
+        return pd.concat([ours, self.records.stays.filter(_UNSCORED_COLUMNS), extras], axis=1)
 
 
 _UNSCORED_COLUMNS = (

@@ -54,7 +54,7 @@ def _parser(words: list[str]) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
-        leaves = {(name,): command}
+        leaves: dict[tuple[str, ...], argparse.ArgumentParser] = {(name,): command}
         if name in PER_PAPER:
             papers = command.add_subparsers(required=True, metavar="sicula|ldss")
             leaves = {(name, key): papers.add_parser(key, help=PAPERS[key]) for key in PAPERS}

@@ -23,7 +23,7 @@ def _added_up(aliquots: Series) -> Series:
     opens, _ = aliquots.bounds(last_hour)
     volume = np.full(len(aliquots), np.nan)
     unspent = 0
-    for row in np.flatnonzero(aliquots.total(last_hour) >= SMALLEST_BOLUS):
+    for row in np.flatnonzero(aliquots.total(last_hour) >= SMALLEST_BOLUS).tolist():
         given = aliquots.value[max(opens[row], unspent) : row + 1].sum()
         if given >= SMALLEST_BOLUS:
             volume[row], unspent = given, row + 1

@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -99,7 +100,10 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(admissions, monkeypatch
     assert sorted(admissions.parent.iterdir()) == [admissions, results]
 
 
-@pytest.mark.parametrize(("write", "read"), [(to_csv, pd.read_csv), (to_excel, pd.read_excel)])
+@pytest.mark.parametrize(
+    ("write", "read"),
+    [(to_csv, pd.read_csv), (to_excel, partial(pd.read_excel, engine="openpyxl"))],
+)
 def test_no_cell_starts_a_formula(write, read):
     formulas = ["=A1", "+A1", "-A1", "@A1", " =A1", "\t=A1"]
     frame = pd.DataFrame({"=head": formulas, "kind": pd.Categorical(formulas), "number": -1.5})
