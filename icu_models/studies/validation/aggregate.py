@@ -16,7 +16,7 @@ from icu_models.metrics import calibration, ranking, reclassification
 from icu_models.metrics.decision import net_benefit
 from icu_models.metrics.estimate import Undefined
 from icu_models.progress import track
-from icu_models.studies.validation.models import SUPER_LEARNERS, in_order
+from icu_models.studies.validation.models import BASELINE, SUPER_LEARNERS, in_order
 
 Json = dict[str, Any]
 
@@ -47,19 +47,19 @@ def aggregate(
         raise ValueError("every stay needs a known outcome")
     y = np.asarray(died, dtype=bool)
     columns = {name: risks[name].to_numpy(dtype=float) for name in in_order(risks.columns)}
-    newest_first = [n for n in SUPER_LEARNERS if n in columns]
-    newest_first += [n for n in columns if n not in newest_first]
+    # The later of a pair is its baseline: a score against a Super Learner, SAPS II against all.
+    ranked = sorted(columns, key=lambda name: (name not in SUPER_LEARNERS, name == BASELINE))
     return as_json(
         {
             "stays": len(y),
             "deaths": y.sum(),
             "models": {
-                name: {"apparent": name in apparent, **_performance(*_scored(y, columns[name]))}
+                name: {"apparent": name in apparent, **performance(*_scored(y, columns[name]))}
                 for name in track(columns, "Judging each model")
             },
             "comparisons": [
                 {"model": a, "baseline": b, **_comparison(*_scored(y, columns[a], columns[b]))}
-                for a, b in combinations(newest_first, 2)
+                for a, b in combinations(ranked, 2)
             ],
             "decision": _decision_curves(y, columns),
             "subgroups": {
@@ -68,6 +68,11 @@ def aggregate(
             },
         }
     )
+
+
+def judged_models(result: Json) -> Json:
+    """The models of an aggregate that have figures."""
+    return {name: model for name, model in result["models"].items() if not model["reason"]}
 
 
 def as_json(value: Any) -> Any:
@@ -103,7 +108,8 @@ def _size(y: np.ndarray, fewest: int = FEWEST_EVENTS) -> Json:
     return {"n": len(y), "deaths": y.sum(), "reason": too_few(y, fewest)}
 
 
-def _performance(y: np.ndarray, risk: np.ndarray) -> Json:
+def performance(y: np.ndarray, risk: np.ndarray) -> Json:
+    """Everything about one model on the stays that it scores."""
     figures = _size(y) | {"expected": risk.sum()}
     if figures["reason"]:
         return figures

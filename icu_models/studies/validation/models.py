@@ -1,6 +1,7 @@
 """The models that can be validated, in the order that they are shown."""
 
 from collections.abc import Iterable
+from typing import Any
 
 LABELS = {
     "sicula_risk": "SICULA",
@@ -20,6 +21,8 @@ LABELS = {
 PUBLISHED_EQUATIONS = ("saps2_risk", "apache2_risk", "apache4_risk")
 """Fitted by their authors, so never on the stays that a model file was trained on."""
 
+BASELINE = "saps2_risk"
+
 SUPER_LEARNERS = (
     "sicula_risk",
     "extended_risk",
@@ -37,3 +40,8 @@ def label(name: str) -> str:
 def in_order(names: Iterable[str]) -> list[str]:
     given = list(names)
     return [name for name in LABELS if name in given] + [n for n in given if n not in LABELS]
+
+
+def caption(name: str, figures: dict[str, Any]) -> str:
+    """The label, marked wherever a figure comes from stays that a model was fitted on."""
+    return label(name) + (" (apparent)" if figures["apparent"] else "")

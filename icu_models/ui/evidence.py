@@ -1,0 +1,39 @@
+"""The stored evidence on the shipped mortality models."""
+
+from functools import partial
+
+import streamlit as st
+
+from icu_models.reports import evidence as document
+from icu_models.sicula.card import model_card, shipped_evidence
+from icu_models.sicula.model import SiculaModel
+from icu_models.studies.validation.aggregate import Json
+from icu_models.ui.blocks import section_tabs, show_blocks, show_tabs
+from icu_models.ui.text import plain
+
+
+def render_sicula_evidence() -> None:
+    evidence = shipped_evidence()
+    sections = {
+        "Summary": document.overview(evidence),
+        "Beside the paper": document.comparison(evidence),
+        "Learners": document.learners(evidence),
+    }
+    tabs = section_tabs(sections, "evidence")
+    tabs["Every analysis"] = partial(_show_study, evidence["studies"])
+    tabs["Model card"] = partial(_show_card, evidence)
+    show_tabs(tabs, "evidence-tabs")
+
+
+def _show_study(studies: list[Json]) -> None:
+    by_title = {study["title"]: study for study in studies}
+    with st.container(horizontal=True):
+        study = by_title[st.selectbox("Test", list(by_title), key="evidence-study")]
+        sections = document.study_sections(study)
+        chosen = st.selectbox("Analysis", list(sections), key="evidence-analysis")
+    st.caption(plain(study["method"]))
+    show_blocks(sections[chosen], f"evidence-study-{chosen}")
+
+
+def _show_card(evidence: Json) -> None:
+    st.markdown(model_card(SiculaModel.load(), evidence))

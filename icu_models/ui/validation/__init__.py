@@ -1,0 +1,1 @@
+"""The widgets of the page that validates the models on a cohort."""

@@ -1,0 +1,28 @@
+"""Evidence: how the shipped models did, from stored aggregate results."""
+
+import streamlit as st
+from icu_models.ui.ldss_evidence import render_ldss_evidence
+
+from icu_models.ui.evidence import render_sicula_evidence
+from icu_models.ui.shell import add_style
+
+TOPICS = {
+    "Mortality (SICULA)": render_sicula_evidence,
+    "Sepsis severity (L-DSS)": render_ldss_evidence,
+}
+
+add_style("blocks.css")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Evidence")
+    topic = st.segmented_control(
+        "Model",
+        list(TOPICS),
+        default=next(iter(TOPICS)),
+        required=True,
+        label_visibility="collapsed",
+    )
+st.caption(
+    "How the shipped models did on open ICU data. Our figures are computed by "
+    "`icu-models reproduce`; only the papers' are typed in."
+)
+TOPICS[topic]()

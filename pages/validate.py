@@ -1,0 +1,32 @@
+"""Validate on your patients: every model's accuracy on a cohort, and recalibration to it."""
+
+import streamlit as st
+
+from icu_models.ui.models import choose_sicula_model
+from icu_models.ui.paths import ASSETS
+from icu_models.ui.shell import add_style
+from icu_models.ui.upload import ask_for_data
+from icu_models.ui.validation.results import show_validation
+
+add_style("blocks.css")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Validate on your patients")
+    choose_sicula_model()
+data = ask_for_data(
+    "validate-data",
+    "Past stays, with a `died` column",
+    examples={"Example cohort": ASSETS / "examples" / "cohort.csv"},
+    outcomes=True,
+)
+if data is None:
+    st.markdown(
+        "#### Does it work in your ICU?\n"
+        "Upload past stays with their hospital outcomes: an admission table, a timeline, or "
+        "MIMIC, eICU or PhysioNet files. About 100 deaths make for a firm answer. You get:\n"
+        "- a verdict on how well SICULA, SAPS II, APACHE II and SOFA rank your patients, and "
+        "whether they predict too many deaths or too few;\n"
+        "- every analysis of the SICULA paper, and a report that names no patient;\n"
+        "- SICULA recalibrated to your ICU, in one click."
+    )
+else:
+    show_validation(data)
