@@ -1,0 +1,1 @@
+"""A scored upload as a clinician reviews it: the ward, one stay, one hour."""

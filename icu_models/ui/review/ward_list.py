@@ -1,0 +1,106 @@
+"""The ward list: sickest first, one click to a stay."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from icu_models.api.text import listed
+from icu_models.charts import theme
+from icu_models.charts.review.sparkline import sparklines
+from icu_models.studies.review import words
+from icu_models.studies.review.ward import STAGE_NAMES, SUPPORT, Ward
+from icu_models.ui.dataset import Dataset
+from icu_models.ui.review.downloads import offer_hours
+from icu_models.ui.review.place import Place
+from icu_models.ui.text import counted, plain
+
+KEY = "trajectory-ward"
+ROW_HEIGHT, VISIBLE_ROWS = 36, 12
+NOT_SCORED, PRESUMED = "Not scored", "Presumed shock"
+_COLOURS = {
+    PRESUMED: theme.STAGES["septic_shock"].colour,
+    **{theme.STAGES[name].label: theme.STAGES[name].colour for name in STAGE_NAMES[3::-1]},
+    **dict.fromkeys([theme.STAGES["unknown"].label, NOT_SCORED], theme.STAGES["unknown"].colour),
+}
+
+
+def show_ward(dataset: Dataset, ward: Ward, place: Place, hidden: bool) -> None:
+    table = dataset.remember("ward list", lambda: ward_table(ward, hidden), ward, hidden)
+    counts = table["Stage"].str[0].value_counts()
+    tally = " · ".join(f"{stage} **{counts[stage]:,}**" for stage in _COLOURS if stage in counts)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"**{counted(len(ward), 'stay')}**, each at its last hour: {tally}", width="stretch"
+        )
+        offer_hours(ward, hidden)
+
+    def open_clicked() -> None:
+        for position, _ in st.session_state[KEY].selection.cells:
+            place.open(int(ward.order[position]))
+
+    config = st.column_config
+    st.dataframe(
+        table,
+        key=KEY,
+        hide_index=True,
+        on_select=open_clicked,
+        selection_mode="single-cell",
+        row_height=ROW_HEIGHT,
+        height=ROW_HEIGHT * (min(len(table), VISIBLE_ROWS) + 1) + 2,
+        placeholder="–",
+        column_config={
+            "Stage": config.MultiselectColumn(
+                options=list(_COLOURS), color=list(_COLOURS.values()), width=125
+            ),
+            "L-DSS": config.NumberColumn(format="%.1f", width=55),
+            "6 h change": config.NumberColumn(format="%+.1f", width=85),
+            "Last 24 h": config.ImageColumn(width=160),
+        },
+    )
+    st.caption(
+        "Click a stay to open it. The order is by stage, then L-DSS, which does not see organ "
+        f"support. {words.DEFINITIONS} Model: {plain(ward.course.model.name)}."
+    )
+
+
+def ward_table(ward: Ward, hidden: bool) -> pd.DataFrame:
+    latest = ward.latest
+    stages = np.array([theme.STAGES[name].label for name in STAGE_NAMES], object)[latest["stage"]]
+    in_shock = latest["stage"] == STAGE_NAMES.index("septic_shock")
+    stages[in_shock & ward.course.stages.presumed] = PRESUMED
+    stages[ward.course.problems != ""] = NOT_SCORED
+    table = {
+        "Stay": ward.names(hidden),
+        "Stage": [[stage] for stage in stages],
+        "L-DSS": latest["score"],
+        "6 h change": latest["change"].round(1) + 0.0,  # Adding 0 turns −0.0 into 0.0.
+        "Last 24 h": sparklines(ward.last_day()),
+        "Support": _support(ward),
+        "Note": _notes(ward, hidden),
+    }
+    ordered = pd.DataFrame(table).iloc[ward.order].reset_index(drop=True)
+    return ordered if ordered["Note"].any() else ordered.drop(columns="Note")
+
+
+def _support(ward: Ward) -> np.ndarray:
+    running = listed({label: ward.latest[name].to_numpy() > 0 for name, label in SUPPORT.items()})
+    otherwise = np.where(ward.course.chart.recorded(*SUPPORT), "None", "Not recorded")
+    return np.where(running == "", otherwise, running)
+
+
+def _notes(ward: Ward, hidden: bool) -> list[str]:
+    course, notes = ward.course, []
+    unstaged = ~(course.stages.infection_recorded | course.assume_infection)
+    for stay, now in enumerate(ward.latest.itertuples()):
+        lapse = words.lapse_note(now.change, now.lapsed)
+        parts = [
+            "too little data for a score" if np.isnan(now.score) else "",
+            f"score is {now.score_age:.0f} h old"
+            if now.score_age and now.score == now.score
+            else "",
+            lapse and f"change: {lapse}",
+            "infection not recorded: not staged beyond SIRS" if unstaged[stay] else "",
+        ]
+        note = "; ".join(filter(None, parts))
+        notes.append(ward.problem(stay, hidden) or note[:1].upper() + note[1:])
+    return notes
