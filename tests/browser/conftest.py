@@ -1,20 +1,14 @@
 """A real server and a real browser. The helpers are in `driver.py`."""
 
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driver import PATIENCE_MS, Server, Visitor
-
-BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+from tests.browser.driver import PATIENCE_MS, Server, Visitor, find_browser
 
 
 @pytest.fixture(scope="session")
 def browser(unavailable):
-    names = filter(None, [os.environ.get("ICU_MODELS_BROWSER"), *BROWSER_NAMES])
-    program = next(filter(None, map(shutil.which, names)), None)
+    program = find_browser()
     if program is None:
         unavailable("no Chromium was found: install one, or set ICU_MODELS_BROWSER to its path")
     expect.set_options(timeout=PATIENCE_MS)

@@ -1,6 +1,8 @@
 """Starts the app as a user does, and drives it as a visitor does."""
 
 import os
+import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,6 +10,7 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
+BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 PATIENCE_MS = 60_000
 LAPTOP, TABLET = (1366, 768), (820, 1180)
 
@@ -22,6 +25,12 @@ SETTLED = """() => {
 }"""
 
 
+def find_browser():
+    """The path of an installed Chromium, or None."""
+    names = filter(None, [os.environ.get("ICU_MODELS_BROWSER"), *BROWSER_NAMES])
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -30,7 +39,7 @@ def free_port():
 class Server:
     """`icu-models app`, whose home, working and temporary folder is `folder`."""
 
-    def __init__(self, folder, *options, launcher=("-m", "icu_models")):
+    def __init__(self, folder, *options, python=sys.executable, launcher=("-m", "icu_models")):
         self.folder = Path(folder)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -39,7 +48,7 @@ class Server:
         own_folders = dict.fromkeys(["HOME", "TMPDIR"], str(folder))
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-u", *launcher, *arguments],
+                [python, "-u", *launcher, *arguments],
                 cwd=folder,
                 env=os.environ | own_folders,
                 stdout=log,
@@ -96,6 +105,15 @@ class Visitor:
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name).first.click()
         return self.settle()
+
+    def type(self, **texts):
+        """Types in the form's boxes, named after their variables; `sodium_2` is the second one."""
+        for name, text in texts.items():
+            self.box(name).fill(str(text))
+        return self
+
+    def box(self, name):
+        return self.page.locator(f".st-key-box-{re.sub('_2$', '-2', name)} input")
 
     def choose(self, label, option):
         """Picks an option of a select box."""
