@@ -61,8 +61,9 @@ def stays(stay: str, age: str, code: str, version: str) -> str:
         WITH coded AS (SELECT hadm_id, {coded} FROM diagnoses_icd GROUP BY ALL),
         service AS (
             SELECT {stay}, coalesce(
-                arg_max(curr_service, transfertime) FILTER (transfertime <= intime + INTERVAL 2 HOUR),
-                arg_min(curr_service, transfertime)) AS team
+                last(curr_service ORDER BY transfertime, curr_service)
+                    FILTER (transfertime <= intime + INTERVAL 2 HOUR),
+                first(curr_service ORDER BY transfertime, curr_service)) AS team
             FROM icustays JOIN services USING (hadm_id) GROUP BY ALL
         )
         SELECT {stay} AS id, subject_id AS person, subject_id AS _subject,
@@ -73,7 +74,8 @@ def stays(stay: str, age: str, code: str, version: str) -> str:
             epoch(deathtime - intime) / 3600 AS died_hours,
             coalesce(outtime, dischtime) AS _until,
             epoch(least(outtime, deathtime) - intime) / 3600 AS last_hour,
-            ({age})::DOUBLE AS age, CASE gender WHEN 'F' THEN 'female' WHEN 'M' THEN 'male' END AS sex,
+            ({age})::DOUBLE AS age,
+            CASE gender WHEN 'F' THEN 'female' WHEN 'M' THEN 'male' END AS sex,
             CASE WHEN team IS NULL THEN NULL
                 WHEN NOT {matches("team", codes.SURGICAL_SERVICE)} THEN 'medical'
                 WHEN admissions.admission_type IN {codes.PLANNED_ADMISSIONS}
@@ -113,7 +115,7 @@ def chart(stay: str, cause: str = "NULL") -> str:
 
 
 def laboratory(specimen: str) -> str:
-    """Results name no ICU stay, so they go by patient and time. A result like "<0.1" is its limit."""
+    """Results name no ICU stay, so they go by patient and time. "<0.1" is read as 0.1."""
     limit = r"regexp_extract(text, '^(?:[<>]|(?:LESS|GREATER) THAN)\s*([\d.]+)', 1, 'i')"
     return f"""
         SELECT stay, name, seconds, {FRACTION} AS value, NULL AS cause, specimen FROM (

@@ -7,8 +7,8 @@ from icu_models.readers.sources import mimic_codes as codes
 from icu_models.readers.sources.shaping import PLACE, Entries, count, none_at_first
 from icu_models.records import ReadReport
 
-# Anaesthetics given in theatre or for intubation are not in the ICU's chart.
-HOURS_AFTER_ANAESTHESIA = 2.0
+# Anaesthetics given in theatre are not in the ICU's chart.
+ANAESTHESIA_HOURS = 2.0
 
 
 def finish(entries: Entries, stays: pd.DataFrame, report: ReadReport) -> None:
@@ -17,9 +17,18 @@ def finish(entries: Entries, stays: pd.DataFrame, report: ReadReport) -> None:
     _mark_what_is_recorded(entries)
     stays["weight"] = _first_weight(entries.take("weight"), report)
     stays.loc[stays["died_hours"] <= 0, "problem"] = "the time of death is before ICU admission"
+    entries.add("sedated", _anaesthesia(entries, stays))
+
+
+def _anaesthesia(entries: Entries, stays: pd.DataFrame) -> pd.DataFrame:
+    """A surgical patient's first hours on the ventilator, which may begin well after `intime`."""
     operated = stays.index[stays["admission_type"].str.endswith("surgical")]
-    anaesthetised = none_at_first(operated.intersection(entries.stays_with("sedated")))
-    entries.add("sedated", anaesthetised.assign(value=1.0, end=HOURS_AFTER_ANAESTHESIA))
+    breathing = entries["ventilated"]
+    chosen = breathing["stay"].isin(operated.intersection(entries.stays_with("sedated")))
+    first = breathing[chosen & (breathing["value"] > 0)].groupby("stay")["hours"].min()
+    return pd.DataFrame(
+        {"hours": first, "value": 1.0, "end": first + ANAESTHESIA_HOURS}
+    ).reset_index()
 
 
 def _keep_arterial_gases(entries: Entries, report: ReadReport) -> None:

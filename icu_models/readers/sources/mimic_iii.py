@@ -25,8 +25,9 @@ _CAREVUE = (
     f"FROM inputevents_cv LEFT JOIN input_codes USING (itemid) LEFT JOIN stays ON id = {STAY}"
 )
 _CAREVUE_INPUT = f"""
-    SELECT stay, name, seconds + if(name = 'sedated' AND NOT running, {mimic.WAKING_HOURS * 3600}, 0)
-        AS seconds, if(running, value, 0) AS value, NULL AS cause
+    SELECT stay, name,
+        seconds + if(name = 'sedated' AND NOT running, {mimic.WAKING_HOURS * 3600}, 0) AS seconds,
+        if(running, value, 0) AS value, NULL AS cause
     FROM (
         SELECT stay, {mimic.seconds("charttime")} AS seconds, {mimic.drug("mcgkgmin", "mcgmin")},
             coalesce(stopped IN ('Stopped', 'D/C''d'), false) AS ended,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from importlib import import_module
-from os.path import commonprefix
+from itertools import takewhile
 
 from icu_models.readers.files import Member
 from icu_models.readers.sources.combine import concatenate
@@ -69,7 +69,7 @@ def _kind(member: Member) -> str:
 def _stay_tables(members: list[Member]) -> list[tuple[str, Member]]:
     """Each database's module and table of stays. One kept both packed and unpacked counts once."""
     found = {
-        (name, _place(member).removesuffix(member.filename)): (name, member)
+        (name, _folders(member)): (name, member)
         for name, (table, columns) in STAY_TABLES.items()
         for member in members
         if member.stem.lower() == table and columns <= set(columns_of(member))
@@ -80,9 +80,14 @@ def _stay_tables(members: list[Member]) -> list[tuple[str, Member]]:
 def _tables_beside(stay_table: Member, members: list[Member]) -> dict[str, Member]:
     """The files by table. Where several databases share a name, the nearest file has it."""
     tables = [member for member in members if member.name.lower().endswith(TABLE_ENDINGS)]
-    tables.sort(key=lambda member: len(commonprefix([_place(member), _place(stay_table)])))
+    tables.sort(key=lambda member: _folders_in_common(member, stay_table))
     return {member.stem.lower(): member for member in [*tables, stay_table]}
 
 
-def _place(member: Member) -> str:
-    return str(member.path.absolute()) if member.path else member.name
+def _folders_in_common(one: Member, other: Member) -> int:
+    pairs = zip(_folders(one), _folders(other), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+
+def _folders(member: Member) -> tuple[str, ...]:
+    return member.path.absolute().parts[:-1] if member.path else tuple(member.name.split("/")[:-1])

@@ -31,7 +31,7 @@ class Entries(dict[str, pd.DataFrame]):
 
 
 def none_at_first(stays: np.ndarray | pd.Index) -> pd.DataFrame:
-    """A 0 at admission, to show that a treatment is recorded. It has an end, so it stops nothing."""
+    """A 0 at admission, to show that a treatment is recorded. Its end makes it stop nothing."""
     return pd.DataFrame({"stay": stays, "hours": 0.0, "value": 0.0, "end": 0.0})
 
 
