@@ -26,7 +26,7 @@ def interval(estimate: Json, digits: int = 2) -> str:
 
 
 def share(part: float, whole: float) -> str:
-    return f"{part:,.0f} ({part / whole:.1%})" if whole else "0"
+    return f"{part:,.0f} ({part / whole:.1%})" if part else "0"
 
 
 def p_value(p: float) -> str:

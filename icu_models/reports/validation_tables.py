@@ -133,19 +133,19 @@ def reclassification(pairs: list[Json], models: Json) -> Table:
 
 
 def subgroups(levels: list[Json], models: Json) -> Table:
+    captions = {name: caption(name, model) for name, model in models.items()}
     rows = []
     for level in levels:
         title = f"{level['level']} ({level['deaths']:,} of {level['stays']:,} died)"
-        for measure, key in (("AUROC", "auroc"), ("SMR", "observed_expected")):
+        figures = {text: level["models"][name] for name, text in captions.items()}
+        if all(reasons := [model["reason"] for model in figures.values()]):
+            rows.append({"Group": title, "Figure": reasons[0]})
+            continue
+        for group, measure, key in ((title, "AUROC", "auroc"), ("", "SMR", "observed_expected")):
             cells = {
-                caption(name, model): figures["reason"] or interval(figures[key])
-                for name, model in models.items()
-                for figures in [level["models"][name]]
+                text: model["reason"] or interval(model[key]) for text, model in figures.items()
             }
-            if all(level["models"][name]["reason"] for name in models):
-                rows.append({"Group": title, "Figure": "", **cells})
-                break
-            rows.append({"Group": title if key == "auroc" else "", "Figure": measure, **cells})
+            rows.append({"Group": group, "Figure": measure, **cells})
     return Table(rows)
 
 
@@ -173,7 +173,5 @@ def _summary(row: Json, part: str) -> str:
     if part not in row.get("quartiles", {}):
         return "too few" if row.get("quartiles") else "–"
     low, median, high = row["quartiles"][part]
-    digits = 0 if row["quartiles"]["all"][1] >= 40 else 1
-    if digits and all(value % 1 == 0 for values in row["quartiles"].values() for value in values):
-        digits = 0
+    digits = 0 if row["whole"] or row["quartiles"]["all"][1] >= 50 else 1
     return f"{number(median, digits)} [{span(low, high, digits)}]"

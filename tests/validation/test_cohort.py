@@ -79,6 +79,11 @@ def test_a_misspelt_exclusion_is_pointed_out(cohort, validated):
     assert "matches no stay" in caution
 
 
+def test_a_variable_that_the_cohort_lacks_is_pointed_out(cohort, validated):
+    (caution,) = validated(cohort.drop(columns="gcs")).result["cautions"]
+    assert "Glasgow Coma Scale" in caution and "too few predicted deaths" in caution
+
+
 def test_a_cohort_without_outcomes_is_refused(cohort, validated):
     with pytest.raises(Refusal, match="`died` column"):
         validated(cohort.drop(columns="died"))

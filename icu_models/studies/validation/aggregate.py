@@ -5,7 +5,6 @@ from, an entry has a `reason` and no figures.
 """
 
 from collections.abc import Collection
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -59,7 +58,8 @@ def aggregate(
             },
             "comparisons": [
                 {"model": a, "baseline": b, **_comparison(*_scored(y, columns[a], columns[b]))}
-                for a, b in combinations(ranked, 2)
+                for place, a in enumerate(ranked, start=1)
+                for b in in_order(ranked[place:])
             ],
             "decision": _decision_curves(y, columns),
             "subgroups": {
@@ -119,7 +119,6 @@ def performance(y: np.ndarray, risk: np.ndarray) -> Json:
         cox = {"reason": str(undefined)}
     precision, recall = ranking.precision_recall_curve(y, risk)
     false_rate, true_rate = ranking.roc_curve(y, risk)
-    bins = int(np.clip(min(y.sum(), (~y).sum()) // 10, 3, 10))
     return figures | {
         "risk_quartiles": np.quantile(risk, [0.25, 0.5, 0.75]),
         "observed_expected": calibration.observed_expected(y, risk),
@@ -129,12 +128,18 @@ def performance(y: np.ndarray, risk: np.ndarray) -> Json:
         "brier": calibration.brier(y, risk),
         "discrimination_slope": calibration.discrimination_slope(y, risk),
         "cox": cox,
-        "calibration": calibration.calibration_curve(y, risk, bins),
+        "calibration": calibration.calibration_curve(y, risk, _bins(y)),
         "roc": _thinned(false_rate + true_rate, x=false_rate, y=true_rate),
         "precision_recall": _thinned(recall, x=recall, y=precision),
         "died": _distribution(risk[y]),
         "survived": _distribution(risk[~y]),
     }
+
+
+def _bins(y: np.ndarray) -> int:
+    """Tenths; fewer for a small cohort, and more where the highest risks can be told apart."""
+    events = int(min(y.sum(), (~y).sum()))
+    return 20 if events >= 1000 else min(max(events // 10, 3), 10)
 
 
 def _thinned(progress: np.ndarray, **axes: np.ndarray) -> Json:

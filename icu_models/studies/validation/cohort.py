@@ -11,10 +11,13 @@ from icu_models.errors import Refusal
 from icu_models.studies.validation.aggregate import Json, aggregate, too_few
 from icu_models.studies.validation.columns import Columns, heading
 from icu_models.studies.validation.exclusions import Exclusion
-from icu_models.studies.validation.groups import standard_groups
+from icu_models.studies.validation.groups import gaps, standard_groups
 from icu_models.studies.validation.models import PUBLISHED_EQUATIONS, in_order, label
 from icu_models.studies.validation.table_one import table_one
 from icu_models.training.selection import Step, follow, readmission_steps
+
+# Bilirubin and blood gases are often missing, and rightly so, for well over half of a cohort.
+MOSTLY_MISSING = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,7 @@ def validate_scored(
         "table_one": table_one(scored, groups, included),
         "cautions": [
             *_overlap_cautions(seen, included, apparent),
+            *_gap_cautions(gaps(scored.first_day)[included]),
             *_flow_cautions(stays, excluded, keep_readmissions),
         ],
     }
@@ -115,6 +119,15 @@ def _overlap_cautions(
             else f"For these, only the other {included.sum() - count:,} stays count."
         )
         yield f"{used}: {'; '.join(names)}. {consequence}"
+
+
+def _gap_cautions(missing: pd.DataFrame) -> Iterator[str]:
+    absent = [heading(name) for name, share in missing.mean().items() if share >= MOSTLY_MISSING]
+    if absent:
+        yield (
+            f"Missing for {MOSTLY_MISSING:.0%} of the stays or more: {', '.join(absent)}. A missing "
+            "value scores as normal, so expect weaker ranking and too few predicted deaths."
+        )
 
 
 def _flow_cautions(stays: pd.DataFrame, excluded: list[Step], kept: bool) -> Iterator[str]:

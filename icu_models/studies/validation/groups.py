@@ -36,7 +36,7 @@ def standard_groups(scored: Scored, by: Sequence[str] = ()) -> pd.DataFrame:
     # The open data sets shift their dates.
     if "admitted_at" in columns and "source" not in scored.records.stays:
         groups["Admitted in"] = _labels(columns, "admitted_at")
-    groups["Completeness"] = _banded(_gaps(scored.first_day), GAP_BANDS)
+    groups["Completeness"] = _banded(gaps(scored.first_day).sum(axis=1), GAP_BANDS)
     groups["Length of stay or record"] = _banded(scored.first_day["hours_observed"], STAY_BANDS)
     return pd.DataFrame(
         {
@@ -47,11 +47,11 @@ def standard_groups(scored: Scored, by: Sequence[str] = ()) -> pd.DataFrame:
     )
 
 
-def _gaps(first_day: pd.DataFrame) -> pd.Series:
-    """How many of SICULA's measurements each stay lacks."""
+def gaps(first_day: pd.DataFrame) -> pd.DataFrame:
+    """Which of SICULA's measurements each stay lacks."""
     missing = not_measured(first_day)
     measured = [n for n in missing if VARIABLES[n].kind in (Kind.MEASUREMENT, Kind.VOLUME)]
-    return missing[measured].sum(axis=1)
+    return missing[measured]
 
 
 def _labels(columns: Columns, name: str) -> pd.Series:

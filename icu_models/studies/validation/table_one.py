@@ -66,6 +66,7 @@ def _quartiles(columns: Columns, name: str, parts: dict[str, np.ndarray]) -> Jso
     return {
         "label": heading(name) + unit(name),
         "missing": (parts["all"] & ~known).sum(),
+        "whole": (values[parts["all"] & known] % 1 == 0).all(),
         "quartiles": {
             part: np.quantile(values[rows & known], [0.25, 0.5, 0.75])
             for part, rows in parts.items()

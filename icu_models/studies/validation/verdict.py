@@ -16,6 +16,7 @@ OLD_EQUATIONS = (
     "Fewer deaths than APACHE II (1985) or SAPS II (1993) predicts is usual in a modern ICU, "
     "and is no proof of good care."
 )
+EXCESS = "Nor do more deaths than predicted prove poor care: case mix and charting differ."
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def verdict(result: Json) -> Verdict:
     sicula = result["models"]["sicula_risk"]
     if sicula["reason"]:
         headline = f"SICULA cannot be judged on this cohort: it has {sicula['reason']}."
-        return Verdict(headline, [_enough(sicula)], models)
+        return Verdict(headline, [_enough(result)], models)
     if sicula["apparent"]:
         headline = (
             "This is not a validation of SICULA: it was fitted on these stays. Its figures are "
@@ -41,7 +42,8 @@ def verdict(result: Json) -> Verdict:
         )
         return Verdict(headline, [OLD_EQUATIONS], models)
     headline = f"SICULA ranks these patients {_ranking(sicula)}. It {_calibration(sicula)}."
-    return Verdict(headline, [*_against_rivals(result), _enough(sicula), OLD_EQUATIONS], models)
+    care = OLD_EQUATIONS + (f" {EXCESS}" if sicula["observed_expected"]["low"] > 1 else "")
+    return Verdict(headline, [*_against_rivals(result), _enough(result), care], models)
 
 
 def _judgement(model: Json) -> tuple[str, str]:
@@ -55,7 +57,8 @@ def _judgement(model: Json) -> tuple[str, str]:
 
 def _ranking(model: Json) -> str:
     auroc = model["auroc"]
-    words = next(words for least, words in RANKING_WORDS.items() if auroc["value"] >= least)
+    shown = round(auroc["value"], 2)
+    words = next(words for least, words in RANKING_WORDS.items() if shown >= least)
     if auroc["low"] <= 0.5:
         words = "worse than chance" if auroc["high"] < 0.5 else "not clearly better than chance"
     return f"{words} (AUROC {auroc['value']:.2f}, 95% CI {auroc['low']:.2f} to {auroc['high']:.2f})"
@@ -100,9 +103,12 @@ def _against_rivals(result: Json) -> list[str]:
     return [f"On the same stays, SICULA's ranking is {', and '.join(clauses)}."] if clauses else []
 
 
-def _enough(model: Json) -> str:
+def _enough(result: Json) -> str:
+    model = result["models"]["sicula_risk"]
     deaths, survivors = model["deaths"], model["n"] - model["deaths"]
-    counts = f"Deaths: {deaths:,} in {model['n']:,} stays."
+    left_out = sum(step["stays"] for step in result.get("flow", []))
+    counts = f"Deaths: {deaths:,} in {model['n']:,} stays"
+    counts += f", after leaving out {left_out:,}." if left_out else "."
     if min(deaths, survivors) >= ENOUGH_EVENTS:
         return f"{counts} That is enough to tell."
     lacking = "deaths" if deaths <= survivors else "survivors"

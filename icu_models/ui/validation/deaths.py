@@ -3,6 +3,7 @@
 import streamlit as st
 
 from icu_models.studies.validation.cohort import Validation
+from icu_models.studies.validation.columns import heading
 from icu_models.studies.validation.models import label
 from icu_models.ui.open_row import open_in_form
 from icu_models.ui.text import counted, plain
@@ -33,16 +34,18 @@ def show_low_risk_deaths(validation: Validation) -> None:
         return
     table = scored.table.iloc[rows]
     about = scored.first_day.iloc[rows].filter(["age", "icu_type"]).dropna(axis=1, how="all")
+    missing = table["missing"].map(lambda names: "; ".join(map(heading, names.split("; "))))
     headings = {"patient_id": "Patient", "stay_id": "Stay", "age": "Age", "icu_type": "ICU type"}
     st.caption("Click a row to open it in the form. This list is not in the report.")
     chosen = st.dataframe(
         table.filter(["patient_id", "stay_id"]).join(
-            [about, 100 * table[list(RISKS)], table["missing"].str.replace("_", " ")]
+            [about, 100 * table[list(RISKS)], table["problem"], missing]
         ),
         hide_index=True,
         column_config={
             **headings,
             **{name: st.column_config.NumberColumn(label(name), format="%.1f%%") for name in RISKS},
+            "problem": "Problem",
             "missing": "Missing",
         },
         key="validate-deaths",

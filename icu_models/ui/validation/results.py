@@ -65,10 +65,11 @@ def _show_actions(result: Json, is_example: bool) -> bool:
         "Report": ("validation.html", "text/html", partial(validation_report, labelled)),
         "Figures as CSV": ("validation.csv", "text/csv", lambda: to_csv(summary(result))),
     }
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         asked = st.button("Recalibrate SICULA to these patients", type="primary")
         for label, (name, kind, make) in downloads.items():
             st.download_button(
                 label, make, name, kind, on_click="ignore", icon=":material/download:"
             )
+        st.caption(plain(f"Judged: {result['model']}"), width="content")
     return asked
