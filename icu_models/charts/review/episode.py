@@ -41,7 +41,7 @@ def episode_chart(stay: Stay, episode: Episode) -> Spec:
     layout = {
         "template": {},
         "height": 250,
-        "margin": {"l": 28, "r": 92, "t": 26, "b": 40},
+        "margin": {"l": 28, "r": 100, "t": 26, "b": 40},
         "xaxis": theme.AXIS | across | {"fixedrange": True},
         "yaxis": theme.AXIS | up | {"fixedrange": True},
         "shapes": [*shapes, moment | {"line": {"color": event.colour, "width": 2}}],

@@ -13,7 +13,7 @@ from icu_models.features.spans import Spans
 from icu_models.scores.sepsis_stage import STAGES
 from icu_models.studies.review.stay import Stay
 from icu_models.studies.review.ward import STAGE_NAMES, SUPPORT
-from icu_models.studies.review.words import support_phrase
+from icu_models.studies.review.words import reading, support_phrase
 
 Spec = dict[str, Any]
 
@@ -22,6 +22,7 @@ LANE_HEIGHT = 17
 MOST_MARKERS = 200
 READING_COLOUR = "#33475B"
 SUPPORT_COLOURS = {"ventilated": "#6699CC", "renal_replacement": "#44AA99"}
+NORMAL_COLOUR = "#E8F2EA"
 DRUG_COLOUR = "#7A68A6"
 _STEADY_MARKER = {"unselected": {"marker": {"opacity": 1}}}
 
@@ -57,10 +58,11 @@ def marks(stay: Stay) -> Panel:
                 "name": style.label,
                 "x": stay.clock.positions(hours),
                 "y": [len(traces) + 0.5] * len(texts),
-                "text": texts,
+                # The hover box is headed with the nearest hour, which may not be the mark's.
+                "text": [f"{stay.clock.tell(h)}: {t}" for h, t in zip(hours, texts, strict=True)],
                 "mode": "markers",
                 "marker": {"symbol": style.marker, "color": style.colour, "size": 11},
-                "hovertemplate": f"{style.label}: %{{text}}<extra></extra>",
+                "hovertemplate": f"{style.label}, %{{text}}<extra></extra>",
                 **_STEADY_MARKER,
             }
         )
@@ -75,7 +77,8 @@ def severity(stay: Stay, name: str, height: int, chosen: int | None = None) -> P
         trace["selectedpoints"] = [chosen - int(stay.grid.hours[0])]
     shapes, labels = stage_ranges(ranges)
     axis = {"range": score_range(scores, ranges), "showgrid": False}
-    return Panel(height, [trace], axis, f"<b>{trace['name']}</b>", shapes, labels)
+    title = f"<b>{trace['name']}</b>" + _faint("Bands: typical<br>of each stage" * bool(ranges))
+    return Panel(height, [trace], axis, title, shapes, labels)
 
 
 def sofa(stay: Stay) -> Panel:
@@ -156,9 +159,10 @@ def measurement(stay: Stay, name: str) -> Panel:
     values = np.append(measured.value, normal)
     margin = 0.12 * np.ptp(values) or 1
     axis = {"range": [values.min() - margin, values.max() + margin], "nticks": 4, "showgrid": False}
-    shapes = [band(normal[0], normal[1], "#E4F0E6", 1)] if len(normal) else []
-    latest = _side_label(measured.value[-1], f"<b>{measured.value[-1]:.4g}</b>")
-    return Panel(62, traces[: 1 + bool(len(carried))], axis, title, shapes, [latest])
+    shapes = [band(normal[0], normal[1], NORMAL_COLOUR, 1)] if len(normal) else []
+    now = measured.latest(stay.grid, variable.valid_hours or 0)[-1]
+    labels = [_side_label(now, f"<b>{reading(name, now)}</b>")] if np.isfinite(now) else []
+    return Panel(58, traces[: 1 + bool(len(carried))], axis, title, shapes, labels)
 
 
 def _score_trace(stay: Stay, name: str, value: str) -> Spec:
@@ -169,10 +173,10 @@ def _score_trace(stay: Stay, name: str, value: str) -> Spec:
         "y": np.round(stay.scores(name), 3),
         "mode": "lines+markers",
         "line": {"color": style.colour, "width": 2.2},
-        "marker": {"size": 4, "color": style.colour, "maxdisplayed": 0},
+        "marker": {"size": 4, "color": style.colour},
         "selected": {"marker": {"size": 12}},
+        "unselected": {"marker": {"size": 4, "opacity": 1}},
         "hovertemplate": f"<b>{style.label} {value}</b><extra></extra>",
-        **_STEADY_MARKER,
     }
 
 

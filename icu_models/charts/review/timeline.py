@@ -8,9 +8,16 @@ from icu_models.charts.review.panels import Panel, Spec
 from icu_models.studies.review.stay import Stay
 
 OTHER_SCORES = ("nldss", "sofa")
-USUAL = ("heart_rate", "systolic_bp", "respiratory_rate", "temperature", "lactate")
+USUAL = (
+    "heart_rate",
+    "systolic_bp",
+    "mean_arterial_pressure",
+    "respiratory_rate",
+    "temperature",
+    "lactate",
+)
 GAP = 9
-MARGIN = {"l": 112, "r": 92, "t": 58, "b": 62, "autoexpand": False}
+MARGIN = {"l": 112, "r": 100, "t": 66, "b": 78, "autoexpand": False}
 ZOOMS = {"24 h": 24, "3 days": 72, "7 days": 168, "30 days": 720}
 
 
@@ -26,8 +33,10 @@ def timeline(stay: Stay, shown: Sequence[str] = USUAL, chosen_hour: int | None =
     figure = _stacked([panel for panel in stack if panel.traces])
     figure["layout"]["shapes"] += [_onset_line(x) for x in stay.clock.positions(stay.onsets.hours)]
     figure["layout"] |= _time_axes(stay)
-    # Plotly draws the lower axis only for a trace of its own.
-    figure["data"].append({"x": [], "y": [], "xaxis": "x2", "showlegend": False})
+    # Plotly draws the lower axis only for a trace of its own, so this legend entry sits on it.
+    swatch = {"symbol": "square", "size": 12, "color": panels.NORMAL_COLOUR}
+    key = {"name": "Normal range", "mode": "markers", "marker": swatch, "hoverinfo": "skip"}
+    figure["data"].append({"x": [None], "y": [None], "xaxis": "x2", **key})
     return figure
 
 
@@ -68,12 +77,12 @@ def _frame(height: int) -> Spec:
         "margin": MARGIN,
         "hovermode": "x unified",
         "hoversubplots": "axis",
-        "hoverdistance": 6,
+        "hoverdistance": 10,
         "dragmode": "zoom",
         "legend": {
             **{"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container"},
             **{"yanchor": "bottom", "font": {"size": 12}, "traceorder": "normal"},
-            **{"itemclick": False, "itemdoubleclick": False},
+            **{"bgcolor": "rgba(0,0,0,0)", "itemclick": False, "itemdoubleclick": False},
         },
         "shapes": [],
         "annotations": [],
@@ -83,7 +92,13 @@ def _frame(height: int) -> Spec:
 def _time_axes(stay: Stay) -> Spec:
     start, end = stay.grid.hours[0] - 0.5, stay.grid.hours[-1] + 1
     whole = stay.clock.positions([start, end])
-    axis = {"range": whole, "anchor": "free", "zeroline": False, "tickfont": {"size": 11}}
+    axis: Spec = {
+        "range": whole,
+        "anchor": "free",
+        "zeroline": False,
+        "tickmode": "auto",
+        "tickfont": {"size": 11},
+    }
     if stay.clock.zero is None:
         axis |= {"type": "linear", "ticksuffix": " h", "tickformat": "~f", "hoverformat": ".1~f"}
     else:

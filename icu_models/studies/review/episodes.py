@@ -45,7 +45,7 @@ def before_shock(stay: Stay) -> list[Episode]:
         Episode(
             "shock_onset",
             f"Shock onset, {stay.onset_basis}: {stay.clock.tell_both(hours)}",
-            _lead_up(row.delta1, row.delta2),
+            _lead_up(row.delta1, row.mean_6_12 - row.mean_12_18),
             f"Δ1 {signed(row.delta1, 2)} · Δ2 {signed(row.delta2, 2)}",
             offsets - hours % 1,
             curve,
@@ -65,7 +65,7 @@ def around_boluses(stay: Stay) -> list[Episode]:
     return [
         Episode(
             "fluid_bolus",
-            f"{row.volume:,.0f} mL at {stay.clock.tell_both(row.given_at)}",
+            f"{row.volume:,.0f} mL at {stay.clock.tell(row.given_at)}",
             _response(row.delta_prior, row.delta_post, row.alone),
             f"Δprior {signed(row.delta_prior, 2)} · Δpost {signed(row.delta_post, 2)} · "
             f"Δtreat {signed(row.delta_treat, 2)}",
@@ -77,21 +77,23 @@ def around_boluses(stay: Stay) -> list[Episode]:
     ]
 
 
-def _lead_up(delta1: float, delta2: float) -> str:
-    if np.isnan(delta1):
+def _lead_up(last_step: float, step_before: float) -> str:
+    if np.isnan(last_step):
         return "Too few hours were scored before this onset to show a trend."
-    sentence = f"In the last six hours L-DSS was {movement(delta1)} on the six before"
-    if delta1 < STEADY or np.isnan(delta2):
+    sentence = f"In the six hours before onset L-DSS was {movement(last_step)} on the previous six"
+    if np.isnan(step_before):
         return f"{sentence}."
-    return f"{sentence}, and the rise was {'' if delta2 >= STEADY else 'not '}speeding up."
+    return f"{sentence}, which were {movement(step_before)} on the six before them."
 
 
 def _response(prior: float, post: float, alone: bool) -> str:
-    company = "No other bolus within 5 h." if alone else "Another bolus within 5 h blurs this."
-    return f"L-DSS was {_direction(prior)} before, and {_direction(post)} after. {company}"
+    before = _direction(prior, "rising", "falling", "steady")
+    after = _direction(post, "higher on average", "lower on average", "about the same")
+    company = "An isolated bolus." if alone else "Another bolus within five hours blurs this."
+    return f"L-DSS was {before} before, and {after} after. {company}"
 
 
-def _direction(delta: float) -> str:
+def _direction(delta: float, up: str, down: str, level: str) -> str:
     if np.isnan(delta):
         return "too seldom scored"
-    return "steady" if abs(delta) < STEADY else "rising" if delta > 0 else "falling"
+    return level if abs(delta) < STEADY else up if delta > 0 else down

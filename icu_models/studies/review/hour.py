@@ -7,7 +7,7 @@ import numpy as np
 
 from icu_models.concepts.dictionary import VARIABLES
 from icu_models.scores.sepsis_stage import FAST_HOURS, SLOW_HOURS
-from icu_models.severity.explain import explain
+from icu_models.severity.explain import CHANGE_HOURS, explain
 from icu_models.severity.signals import TOO_THIN
 from icu_models.studies.review import words
 from icu_models.studies.review.stay import Stay
@@ -18,8 +18,9 @@ _RULES = {
     "none": "Fewer than two signs of SIRS.",
     "sirs": "Two or more signs of SIRS, without both infection and organ dysfunction.",
     "severe_sepsis": "Infection, SIRS and organ dysfunction.",
-    "septic_shock": "Infection and SIRS, with a vasopressor or low pressure despite fluids.",
+    "septic_shock": "Infection, SIRS, and low pressure despite fluids.",
 }
+_SUPPORTED_RULE = "A vasopressor for infection, within 24 h of SIRS. Shock lasts while it runs."
 _PRESUMED_RULE = "Presumed from infection, SIRS and low pressure: fluids are not recorded."
 _NEEDED_FOR_A_STAGE = {
     **dict.fromkeys(("heart_rate", "respiratory_rate", "systolic_bp"), FAST_HOURS),
@@ -42,6 +43,7 @@ class Hour:
     no_drivers: str  # why, if there are none
     change: str
     changes: list[Line]
+    happenings: list[tuple[str, str]]  # the boluses and events of those six hours
     stage: str
     rule: str
     met: list[str]
@@ -66,11 +68,20 @@ def describe_hour(stay: Stay, hour: int) -> Hour:
             else ", ".join(filter(None, [words.movement(change), note]))
         ),
         changes=_largest([_change(stay, line) for line in found.changes.itertuples()]),
+        happenings=_happenings(stay, hour),
         stage=stage,
         rule=_rule(stay, hour, stage),
         met=[criterion for criterion, holds in criteria.items() if holds[row]],
         not_met=[criterion for criterion, holds in criteria.items() if not holds[row]],
     )
+
+
+def _happenings(stay: Stay, hour: int) -> list[tuple[str, str]]:
+    boluses = zip(stay.boluses.hours, stay.boluses.value, strict=True)
+    everything = [(at, f"{ml:,.0f} mL bolus") for at, ml in boluses]
+    everything += zip(*stay.events, strict=True)
+    recent = sorted(entry for entry in everything if hour - CHANGE_HOURS < entry[0] <= hour)
+    return [(stay.clock.tell(at), text) for at, text in recent]
 
 
 def _largest(lines: list[Line]) -> list[Line]:
@@ -83,7 +94,7 @@ def _largest(lines: list[Line]) -> list[Line]:
 
 
 def _driver(stay: Stay, line: Any) -> Line:
-    notes = {"measured": "", "carried forward": f"{line.age_hours:.0f} h old"}
+    notes = {"measured": "", "carried forward": f"{line.age_hours:.0f}\N{NBSP}h\N{NBSP}old"}
     value = "" if np.isnan(line.value) else _reading(stay, line.variable, line.value)
     return Line(line.label, value, notes.get(line.status, line.status), line.points)
 
@@ -102,19 +113,23 @@ def _reading(stay: Stay, name: str, value: float, with_unit: bool = True) -> str
     if name == "age" and stay.hidden:
         return ""
     unit = stay.ward.units[name]
-    given = float(unit.from_default(value))
-    decimals = 0 if abs(given) >= 150 else 1 if abs(given) >= 10 else 2
-    return f"{round(given, decimals):g} {unit.name if with_unit else ''}".strip()
+    number = words.reading(name, float(unit.from_default(value)))
+    if not with_unit or unit.name in ("", "fraction"):
+        return number
+    return f"{number} {'×' if unit.name[0].isdigit() else ''}{unit.name}"
 
 
 def _rule(stay: Stay, hour: int, stage: str) -> str:
+    at = stay.grid.where(stay.grid.hours == hour)
     if stage == "unknown":
-        at = stay.grid.where(stay.grid.hours == hour)
         lapsed = [
             f"no {VARIABLES[name].label.lower()} in {valid} h"
             for name, valid in _NEEDED_FOR_A_STAGE.items()
             if not stay.readings(name).age(at)[0] <= valid
         ]
         return f"There is {words.listed(lapsed)}."
-    presumed = stage == "septic_shock" and stay.course.stages.presumed[stay.row]
-    return _PRESUMED_RULE if presumed else _RULES[stage]
+    if stage == "septic_shock" and stay.course.stages.presumed[stay.row]:
+        return _PRESUMED_RULE
+    if stage == "septic_shock" and stay.course.chart.vasopressor_running(at)[0]:
+        return _SUPPORTED_RULE
+    return _RULES[stage]

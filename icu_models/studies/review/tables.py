@@ -6,10 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from icu_models.features.series import Windows
+from icu_models.features.worst import worst_values
+from icu_models.scores import sofa
 from icu_models.studies.review.stay import Stay
 from icu_models.studies.review.ward import Ward
 
 DAY = 24
+ONE_SECOND = 1 / 3600
 
 
 class SofaDay(NamedTuple):
@@ -28,27 +32,28 @@ class DailySofa:
 
 
 def daily_sofa(stay: Stay) -> DailySofa:
-    """SOFA at the end of each 24 hours in the ICU, and at the last hour."""
-    hours, sofa = stay.grid.hours, stay.course.sofa
-    ends = np.flatnonzero((hours % DAY == 0) & (hours > 0) | (hours == hours[-1]))
-    rows, organs = stay.rows.start + ends, list(sofa.components.values())
-    points = np.column_stack([np.where(o.missing[rows], None, o.points[rows]) for o in organs])
+    """SOFA for each 24 hours in the ICU, and for the 24 up to the last hour."""
+    hours = stay.grid.hours
+    ends = hours[(hours % DAY == 0) & (hours > 0) | (hours == hours[-1])]
+    # The first day takes in the readings of hour 0, as the first-day scores do.
+    starts = np.where(ends == DAY, -ONE_SECOND, ends - DAY)
+    windows = Windows(np.full(len(ends), stay.row), starts, ends)
+    score = sofa.sofa(worst_values(stay.course.chart, windows, sofa.INPUTS))
+    points = np.where(score.missing, None, score.points).tolist()
     days = [
         SofaDay(
-            max(int(np.ceil(hour / DAY)), 1),
-            stay.clock.tell(hour),
-            bool(hour % DAY or not hour),
-            by_organ.tolist(),
-            None if np.isnan(total) else int(total),
+            max(int(np.ceil(end / DAY)), 1),
+            stay.clock.tell(end),
+            bool(end % DAY or not end),
+            by_organ,
+            None if set(by_organ) == {None} else int(total),
         )
-        for hour, by_organ, total in zip(
-            hours[ends], points, stay.scores("sofa")[ends], strict=True
-        )
+        for end, by_organ, total in zip(ends, points, score.total, strict=True)
     ]
-    notes = [note for note, applies in sofa.notes.items() if applies[rows].any()]
+    notes = [note for note, applies in score.notes.items() if applies.any()]
     if "renal_replacement" in stay.support:
         notes.append("On dialysis, renal points understate the failure")
-    return DailySofa([organ.label for organ in organs], days, notes)
+    return DailySofa([organ.label for organ in score.components.values()], days, notes)
 
 
 def scored_hours(ward: Ward, hidden: bool, rows: slice = slice(None)) -> pd.DataFrame:

@@ -15,6 +15,7 @@ LISTED_ONSETS = 3
 DEFINITIONS = "Stages follow the 2012 Surviving Sepsis definitions, not Sepsis-3."
 NO_INFECTION = "The record says nothing about infection, so sepsis cannot be staged beyond SIRS."
 _IN_PROSE = dict(zip(STAGES, ("no SIRS", "SIRS", "severe sepsis", "septic shock"), strict=True))
+_WHOLE = ("respiratory_rate", "heart_rate", "gcs", "gcs_eye", "gcs_verbal", "gcs_motor", "age")
 _ONSET_BASIS = {
     "recorded": "as recorded in the file",
     "derived": "derived from the chart",
@@ -102,6 +103,15 @@ def lapse_note(change: float, lapsed: float) -> str:
 def support_phrase(name: str, rate: float) -> str:
     label, unit = SUPPORT[name].lower(), VARIABLES[name].unit
     return f"{label} {rate:.2g} {unit}" if unit and rate > DOSE_UNKNOWN else label
+
+
+def reading(name: str, value: float) -> str:
+    """With as many decimals as a chart would have."""
+    if name in ("ph", "fio2") or 0 < abs(value) < 0.1:
+        return f"{value:.3g}" if value < 0.1 or value > 10 else f"{value:.2f}"
+    if name == "temperature" or (abs(value) < 10 and name not in _WHOLE):
+        return f"{value:.1f}"
+    return f"{value:.0f}" if abs(value) >= 50 or name in _WHOLE else f"{round(value, 1):g}"
 
 
 def signed(number: float, decimals: int = 1) -> str:

@@ -19,7 +19,7 @@ _STAYS = {
 EXAMPLES = {**{name: [path] for name, path in _STAYS.items()}, "Small ward": [*_STAYS.values()]}
 INTRODUCTION = """
 Follow how ill a patient with suspected sepsis is, hour by hour. **L-DSS** grades severity from
-vital signs and blood tests alone, and is drawn here with the stage of sepsis, shock onset, fluid
+measurements and not from treatment, and is drawn here with the stage of sepsis, shock onset, fluid
 boluses and organ support. A file with many stays opens as a ward list.
 
 Upload a timeline: a `time` column, and a row for each set of observations. Add `infection`, fluids

@@ -85,14 +85,14 @@ def _show_timeline(stay: Stay, place: Place) -> None:
             shown = st.session_state.get(SHOWN, USUAL)
             figure = timeline(stay, shown, _hour(stay, place.drawn_hour))
             plot(_unchecked(figure), key=CHART, on_select=take_click, selection_mode="points")
-            _choose_panels(stay)
-            st.caption(plain(" ".join(words.caveats(stay))))
         with st.container(key="trajectory-detail", gap=None):
             _choose_hour(stay, place)
             st.html(part("hour.html", hour=describe_hour(stay, _hour(stay, place.hour))))
+    _choose_panels()
+    st.caption(plain(" ".join(words.caveats(stay))))
 
 
-def _choose_panels(stay: Stay) -> None:
+def _choose_panels() -> None:
     def label(name: str) -> str:
         return theme.model_style(name).label if name in OTHER_SCORES else VARIABLES[name].label
 
@@ -130,7 +130,7 @@ def _show_episodes(stay: Stay, found: list[episodes.Episode], if_none: str) -> N
     if len(found) > EPISODES_AT_ONCE:
         pages = math.ceil(len(found) / EPISODES_AT_ONCE)
         first = EPISODES_AT_ONCE * (st.pagination(pages, key=f"trajectory-page-{stay.row}") - 1)
-    with st.container(horizontal=True, key="trajectory-episodes"):
+    with st.container(key="trajectory-episodes"):
         for number, episode in enumerate(found[first : first + EPISODES_AT_ONCE]):
             with st.container(border=True, gap=None):
                 st.html(part("episode.html", episode=episode))

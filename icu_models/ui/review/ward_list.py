@@ -46,7 +46,7 @@ def show_ward(dataset: Dataset, ward: Ward, place: Place, hidden: bool) -> None:
         on_select=open_clicked,
         selection_mode="single-cell",
         row_height=ROW_HEIGHT,
-        height=ROW_HEIGHT * (min(len(table), VISIBLE_ROWS) + 1) + 2,
+        height=ROW_HEIGHT * (min(len(table), VISIBLE_ROWS) + 1),
         placeholder="–",
         column_config={
             "Stage": config.MultiselectColumn(
