@@ -78,7 +78,7 @@ def calibration_curves(panels: Sequence[Panel]) -> Figure:
     """All on one scale."""
     bins = [group for _, _, model in panels for group in model["calibration"]]
     top = min(1.02, 1.05 * max(max(b["predicted"], b["observed"]["high"]) for b in bins))
-    scale = {"range": [0, top], "dtick": 0.25 if top > 0.6 else 0.1, **PERCENT}
+    scale = {"range": [0, top], "dtick": 0.5 if top > 0.8 else 0.2 if top > 0.4 else 0.1, **PERCENT}
     return _grid(
         panels,
         lambda name, model: [DIAGONAL, _calibration(name, model["calibration"])],
@@ -92,7 +92,7 @@ def risk_distributions(panels: Sequence[Panel]) -> Figure:
     return _grid(
         panels,
         lambda name, model: [_histogram(key, model[key], name == first) for key in OUTCOMES],
-        titled("Predicted risk", **WHOLE_RANGE),
+        titled("Predicted risk", **WHOLE_RANGE | {"dtick": 0.5}),
         titled("Share of group", rangemode="tozero", **PERCENT),
     )
 
@@ -164,7 +164,7 @@ def _grid(
         axes[f"xaxis{number}"] = x_axis | ({} if at_bottom else {"title": {"text": ""}})
         axes[f"yaxis{number}"] = y_axis | ({} if at_left else {"title": {"text": ""}})
         position = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0.5, "y": 1}
-        text = f"<b>{chart_text(title)}</b>"
+        text = f"<b>{chart_text(title).replace(' (', '<br>(')}</b>"
         headings.append({"text": text, "showarrow": False, "yanchor": "bottom", **position})
     grid = {"rows": down, "columns": across, "pattern": "independent", "xgap": 0.25, "ygap": 0.35}
     legend = {"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top"}

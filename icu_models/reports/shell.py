@@ -1,5 +1,6 @@
 """One self-contained HTML file: it opens offline, asks no host for anything, and prints."""
 
+from datetime import date
 from typing import Any
 
 import pandas as pd
@@ -11,8 +12,9 @@ from plotly.offline import get_plotlyjs
 
 def render(template_name: str, *, title: str, **context: Any) -> bytes:
     """Fill a template that extends shell.html. Text is escaped unless it is marked safe."""
+    shell = {"title": title, "today": date.today(), "plotly_js": Markup(get_plotlyjs())}
     template = TEMPLATES.get_template(template_name)
-    return template.render(title=title, plotly_js=Markup(get_plotlyjs()), **context).encode()
+    return template.render(shell | context).encode()
 
 
 def _chart(figure: Any) -> Markup:

@@ -24,7 +24,7 @@ DESCRIPTIONS = {
     "apache2_risk": "the published equation of 1985",
     "apache4_risk": "the risk recorded in the database",
     "sofa_risk": "a logistic regression on the SOFA total, which has no published equation",
-    "extended_risk": "a Super Learner on everything in a timeline's first hours",
+    "extended_risk": "a Super Learner on everything in a timeline's first {hours} hours",
     "extended_24_risk": "a Super Learner on everything in a timeline's first 24 hours",
     "extended_48_risk": "the same on the first 48 hours, a day more than any other model sees",
     "sl2_risk": "the paper's unconstrained Super Learner on raw values",
@@ -49,7 +49,11 @@ def validation_report(result: Json) -> bytes:
 def each_model(result: Json) -> list[Block]:
     """The verdict on each model, and what each is."""
     headings = ("Model", "Ranks these patients", "Calibration")
-    described = [f"{label(n)}: {DESCRIPTIONS[n]}." for n in result["models"] if n in DESCRIPTIONS]
+    described = [
+        f"{label(name)}: {DESCRIPTIONS[name].format_map(result)}."
+        for name in result["models"]
+        if name in DESCRIPTIONS
+    ]
     source = f"The fitted ones come from {result['model']}. " if "model" in result else ""
     return [
         Table([dict(zip(headings, row, strict=True)) for row in verdict(result).models]),
@@ -151,8 +155,8 @@ def _head_to_head(result: Json, judged: Json) -> list[Block]:
     blocks: list[Block] = []
     if gains:
         note = (
-            "Each pair is compared on the stays that both models score; above 0 favours the model "
-            "chosen. p is from DeLong's paired test, uncorrected for the number of pairs. The net "
+            "Each pair appears once, on the stays that both models score; above 0 favours the "
+            "model chosen. p is from DeLong's paired test, uncorrected for the number of pairs. The net "
             "reclassification index (NRI) and integrated discrimination improvement (IDI) can "
             "favour a model merely because it over-predicts, so read them with its calibration."
         )

@@ -136,12 +136,12 @@ def subgroups(levels: list[Json], models: Json) -> Table:
     captions = {name: caption(name, model) for name, model in models.items()}
     rows = []
     for level in levels:
-        title = f"{level['level']} ({level['deaths']:,} of {level['stays']:,} died)"
+        title, size = level["level"], f"({level['deaths']:,} of {level['stays']:,} died)"
         figures = {text: level["models"][name] for name, text in captions.items()}
         if all(reasons := [model["reason"] for model in figures.values()]):
-            rows.append({"Group": title, "Figure": reasons[0]})
+            rows.append({"Group": f"{title} {size}", "Figure": reasons[0]})
             continue
-        for group, measure, key in ((title, "AUROC", "auroc"), ("", "SMR", "observed_expected")):
+        for group, measure, key in ((title, "AUROC", "auroc"), (size, "SMR", "observed_expected")):
             cells = {
                 text: model["reason"] or interval(model[key]) for text, model in figures.items()
             }

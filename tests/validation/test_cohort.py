@@ -49,6 +49,7 @@ def test_a_death_counts_once_though_no_column_marks_the_readmission(cohort, vali
         ("ventilated=YES", "ventilated == 'yes'"),
         ("icu_type!=medical", "icu_type != 'Medical'"),
         ("admitted_at>=2025-07-01", "admitted_at >= '2025-07-01'"),
+        ("admitted_at<=2025-03-01", "admitted_at < '2025-03-02'"),
         ("Burnt Area>=7", "`burnt area` >= 7"),
     ],
 )
@@ -66,12 +67,20 @@ def test_any_column_can_exclude(cohort, validated, rule, query):
         ("age<old", "give a number"),
         ("icu_type<3", "holds text"),
         ("admitted_at<01/02/2025", "YYYY-MM-DD"),
+        ("sex=F", "female, male"),
+        ("ventilated=1", "no, yes"),
         ("died=yes", "no column 'died'"),
     ],
 )
 def test_an_exclusion_that_cannot_be_followed_is_refused(cohort, validated, rule, message):
     with pytest.raises(Refusal, match=message):
         validated(cohort, rule)
+
+
+def test_a_limit_is_never_read_in_another_unit_than_its_header(cohort, validated):
+    cohort["urea (mmol/L)"] = (cohort.pop("bun") / 2.8).round(1)
+    with pytest.raises(Refusal, match="no column"):
+        validated(cohort, "urea (mmol/L)>20")
 
 
 def test_a_misspelt_exclusion_is_pointed_out(cohort, validated):

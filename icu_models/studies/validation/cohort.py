@@ -66,6 +66,7 @@ def validate_scored(
     risks, apparent = _honest_risks(scored, seen, died, included)
     result = aggregate(died[included], risks[included], groups[included], apparent=apparent) | {
         "model": scored.model.name,
+        "hours": scored.hours,
         "flow": flow,
         "by": list(dict.fromkeys(heading(columns.find(typed)) for typed in by)),
         "table_one": table_one(scored, groups, included),
@@ -125,8 +126,8 @@ def _gap_cautions(missing: pd.DataFrame) -> Iterator[str]:
     absent = [heading(name) for name, share in missing.mean().items() if share >= MOSTLY_MISSING]
     if absent:
         yield (
-            f"Missing for {MOSTLY_MISSING:.0%} of the stays or more: {', '.join(absent)}. A missing "
-            "value scores as normal, so expect weaker ranking and too few predicted deaths."
+            f"Missing for {MOSTLY_MISSING:.0%} of the stays or more: {', '.join(absent)}. "
+            "A missing value scores as normal, so expect worse ranking and too few predicted deaths."
         )
 
 

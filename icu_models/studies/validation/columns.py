@@ -15,6 +15,7 @@ from icu_models.training.selection import patient_numbers
 # many different patients share it.
 FEWEST_PATIENTS_NAMED = 10
 IDENTIFIERS = ("patient_id", "stay_id")
+YES_NO = ("no", "yes")
 SCORES = {"saps2": "SAPS II", "apache2": "APACHE II", "sofa": "SOFA"}
 
 
@@ -43,7 +44,8 @@ class Columns:
     def find(self, typed: str) -> str:
         """The column meant by a name, or by its header in the file, in any case and spacing."""
         names = self.names()
-        spellings = {_plain(h): name for h, name in self._headers.items() if name in names}
+        # Not a measurement's header: its values are no longer in the unit that the header names.
+        spellings = {_plain(h): n for h, n in self._headers.items() if n in names and not unit(n)}
         spellings |= {_plain(name): name for name in names}
         if typed in names:
             return typed
@@ -61,8 +63,8 @@ class Columns:
     def __getitem__(self, name: str) -> pd.Series:
         """Numbers, moments or text, with yes/no as text and empty cells as missing."""
         values = (self._known | self._own)[name]
-        if name in VARIABLES and VARIABLES[name].kind in (Kind.FLAG, Kind.STATE):
-            return values.map({1: "yes", 0: "no"}).astype("str")
+        if choices(name) == YES_NO:
+            return values.map(dict(enumerate(YES_NO))).astype("str")
         if values.dtype.kind in "fiuM":
             return values
         text = values.astype("str").str.strip().replace("", np.nan)
@@ -79,6 +81,13 @@ def heading(name: str) -> str:
     if name == "urine_per_day":
         return "Urine output per day"
     return VARIABLES[name].label if name in VARIABLES else SCORES.get(name, name)
+
+
+def choices(name: str) -> tuple[str, ...]:
+    """Every value that the column can hold, if they are fixed."""
+    if name not in VARIABLES:
+        return ()
+    return YES_NO if VARIABLES[name].kind in (Kind.FLAG, Kind.STATE) else VARIABLES[name].choices
 
 
 def unit(name: str) -> str:

@@ -13,12 +13,14 @@ from icu_models.studies.validation.columns import (
     FEWEST_PATIENTS_NAMED,
     IDENTIFIERS,
     Columns,
+    choices,
     heading,
     unit,
 )
 from icu_models.training.selection import Step
 
 ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+SMALL_NUMBER = re.compile(r"-?\d{1,3}(\.\d+)?")
 RULE = re.compile(r"(.+?)(!=|<=|>=|=|<|>)(.*)", re.DOTALL)
 
 
@@ -49,16 +51,27 @@ class Exclusion:
 
     def step(self, columns: Columns) -> Step:
         name = columns.find(self.column)
+        self._check_choice(name)
         values = columns[name]
+        if values.dtype.kind == "M":
+            values = values.dt.normalize()
         equal = self._equal(values)
         if self.relation in ORDERINGS:
             rows = ORDERINGS[self.relation](values, self._limit(values)).to_numpy(dtype=bool)
         else:
             rows = equal if self.relation == "=" else ~equal & values.notna().to_numpy()
         shared = len(np.unique(columns.patients[equal])) >= FEWEST_PATIENTS_NAMED
-        may_identify = name in IDENTIFIERS or (columns.is_own(name) and not shared)
-        shown = "a chosen value" if may_identify else self.value or "empty"
+        is_threshold = self.relation in ORDERINGS and SMALL_NUMBER.fullmatch(self.value)
+        harmless = shared or is_threshold or not self.value or not columns.is_own(name)
+        shown = (
+            (self.value or "empty") if harmless and name not in IDENTIFIERS else "a chosen value"
+        )
         return f"Excluded: {heading(name)} {self.relation} {shown}{unit(name)}", rows
+
+    def _check_choice(self, name: str) -> None:
+        allowed = choices(name)
+        if allowed and self.value.casefold() not in ["", *map(str.casefold, allowed)]:
+            raise Refusal(f"To exclude by {name}, give one of: {', '.join(allowed)}.")
 
     def _equal(self, values: pd.Series) -> np.ndarray:
         if not self.value:

@@ -15,6 +15,7 @@ from icu_models.studies.validation.columns import (
     FEWEST_PATIENTS_NAMED,
     IDENTIFIERS,
     Columns,
+    choices,
     heading,
 )
 
@@ -66,7 +67,7 @@ def _labels(columns: Columns, name: str) -> pd.Series:
         if values.nunique() > MOST_LEVELS and name != "hospital":
             return _fourths(values, with_edges=not columns.is_own(name))
         labels = values.astype("category").cat.rename_categories("{:.15g}".format)
-    elif name in VARIABLES and VARIABLES[name].kind is not Kind.TEXT:
+    elif choices(name):
         return values.str.replace("_", " ").astype("category")
     else:
         labels = values.replace(UNKNOWN, np.nan).astype("category")

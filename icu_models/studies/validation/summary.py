@@ -60,7 +60,7 @@ def summary(result: Json) -> pd.DataFrame:
 
 
 def _flat(figures: Json, prefix: str = "") -> Json:
-    cells = {}
+    cells: Json = {}
     for key, figure in figures.items():
         name = RENAMED.get(key, key)
         if isinstance(figure, dict) and "value" in figure:

@@ -1,5 +1,6 @@
 """A cohort's validation: the verdict, what to do next, then every analysis."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -61,7 +62,7 @@ def _validate(data: Dataset) -> Validation:
 def _show_actions(result: Json, is_example: bool) -> bool:
     """Whether the visitor asked to recalibrate."""
     labelled = result | {"cautions": [MADE_UP] * is_example + result["cautions"]}
-    downloads = {
+    downloads: dict[str, tuple[str, str, Callable[[], bytes]]] = {
         "Report": ("validation.html", "text/html", partial(validation_report, labelled)),
         "Figures as CSV": ("validation.csv", "text/csv", lambda: to_csv(summary(result))),
     }
