@@ -14,6 +14,7 @@ from scipy.linalg import solve_triangular
 from scipy.optimize import brentq, nnls
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from icu_models.learners.ranking_loss import (
@@ -23,6 +24,9 @@ from icu_models.learners.ranking_loss import (
     huber,
     huber_slope,
 )
+
+# Few enough that their rows stay in the CPU's cache.
+BLOCK_PAIRS = 1024
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,9 @@ class LDSS(BaseEstimator):
 
         `steps` are pairs of consecutive rows of one subject, `gaps` apart in time.
         """
-        objective = self.objective(validate_data(self, X, dtype=float), pairs, steps, gaps)
+        objective = self.objective(
+            validate_data(self, X, dtype=float, order="C"), pairs, steps, gaps
+        )
         weights = np.zeros(self.n_features_in_)
         for self.n_iter_ in range(1, self.max_iter + 1):  # noqa: B020
             shortfall = objective.shortfall(weights)
@@ -124,10 +130,13 @@ class LDSS(BaseEstimator):
         steps, gaps = checked_steps(steps, gaps, len(X))
         quadratic = np.eye(X.shape[1])
         if self.lambda_smooth and len(steps):
-            rates = _differences(X, steps) / gaps[:, None]
-            quadratic += 2 * self.lambda_smooth / len(steps) * (rates.T @ rates)
-        cost = self.lambda_order / len(pairs)
-        return Objective(_differences(X, pairs), quadratic, cost, self.huber_width)
+            for block in gen_batches(len(steps), BLOCK_PAIRS):
+                rates = _differences(X, steps[block]) * (1 / gaps[block, None])
+                quadratic += 2 * self.lambda_smooth / len(steps) * (rates.T @ rates)
+        differences = np.empty((len(pairs), X.shape[1]))
+        for block in gen_batches(len(pairs), BLOCK_PAIRS):
+            differences[block] = _differences(X, pairs[block])
+        return Objective(differences, quadratic, self.lambda_order / len(pairs), self.huber_width)
 
     def _newton_step(
         self, weights: np.ndarray, gradient: np.ndarray, hessian: np.ndarray

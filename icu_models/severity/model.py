@@ -25,6 +25,7 @@ from icu_models.severity.signals import Signals, as_chart
 KIND = "ldss"
 SCORES = ("ldss", "nldss")
 SHIPPED = Path(__file__).parent.parent / "trained" / "ldss.icumodel"
+SHIPPED_EVIDENCE = SHIPPED.with_name("ldss-evidence.json")
 BLOCK_HOURS = 65_536
 _DEFINITIONS = [list(astuple(feature)) for feature in FEATURES]
 

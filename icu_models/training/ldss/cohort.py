@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from icu_models.concepts.dictionary import ADULT_AGE
 from icu_models.errors import Refusal
@@ -80,6 +81,9 @@ class Cohort:
         return (stays["patient_id"] if names is None else names).factorize(sort=True)[0]
 
     @property
+    def sources(self) -> pd.Series:
+        return self.timelines.stays.reindex(columns=["source"])["source"]
+
+    @property
     def label(self) -> str:
-        sources = self.timelines.stays.reindex(columns=["source"])["source"].unique()
-        return " and ".join(SOURCES.get(source, "local data") for source in sources)
+        return " and ".join(SOURCES.get(source, "Local data") for source in self.sources.unique())

@@ -7,21 +7,19 @@ import numpy as np
 
 from icu_models.errors import Refusal
 from icu_models.scores.sepsis_stage import STAGES, UNKNOWN
+from icu_models.severity.feature_table import FEATURES
 from icu_models.severity.model import SCORES, SeverityModel
+from icu_models.training.ldss import recipe
 from icu_models.training.ldss.cohort import Cohort
-from icu_models.training.ldss.recipe import (
-    SMOOTHNESS_PAIRS,
-    Lesson,
-    fitted_model,
-    tuned_linear,
-    tuned_trees,
-)
+from icu_models.training.ldss.recipe import Lesson
 from icu_models.training.ldss.sampling import Part, smoothness_pairs, split_patients, stage_pairs
 
 TRAINING_PAIRS = 60_000
 VALIDATION_PAIRS = 30_000
 # More hours of a common stage would cost time and add nothing to a quartile or an accuracy.
 HOURS_PER_STAGE = 50_000
+# Hypertension gets no weight, so that a falling pressure can never lower a sepsis score.
+NO_SIGN_OF_SEPSIS = [(one.variable, one.meaning) == ("systolic_bp", "high") for one in FEATURES]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,40 +34,53 @@ class Split:
         """Each stay's Part."""
         return split_patients(self.cohort.patient, np.random.default_rng(self.seed))
 
+    @cached_property
+    def test(self) -> Cohort:
+        return self.cohort.only(self.part == Part.TEST)
+
     def stage(self, *parts: Part) -> np.ndarray:
         """Each hour's stage, with the other parts' hours as UNKNOWN."""
         inside = np.isin(self.part, parts)[self.cohort.grid.stay]
         return np.where(inside, self.cohort.stage, UNKNOWN)
 
-    def lesson(self, pairs: int = TRAINING_PAIRS, draw: int = 0) -> Lesson:
-        """Each `draw` has its own ordered pairs, and the same smoothness and validation pairs."""
+    @cached_property
+    def lesson(self) -> Lesson:
         development, validation = self.stage(Part.DEVELOPMENT), self.stage(Part.VALIDATION)
         _require_sepsis(development, validation)
         grid, random = self.cohort.grid, np.random.default_rng([self.seed, 1])
         usable = self.cohort.scorable & (self.part == Part.DEVELOPMENT)[grid.stay]
-        return Lesson.of(
+        lesson = Lesson.of(
             self.cohort.chart,
             grid,
-            stage_pairs(development, pairs, np.random.default_rng([self.seed, 2, draw])),
-            smoothness_pairs(grid, usable, SMOOTHNESS_PAIRS, random),
+            stage_pairs(development, TRAINING_PAIRS, random),
+            smoothness_pairs(grid, usable, recipe.SMOOTHNESS_PAIRS, random),
             stage_pairs(validation, VALIDATION_PAIRS, random),
         )
+        lesson.features[:, NO_SIGN_OF_SEPSIS] = 0
+        return lesson
 
 
 def train_from_stages(split: Split) -> SeverityModel:
     """The paper's recipe. The test patients are not looked at."""
-    lesson, cohort = split.lesson(), split.cohort
+    lesson, cohort = split.lesson, split.cohort
     details = {
         "learned_from": "sepsis stages",
         "stays": {part.name.lower(): int((split.part == part).sum()) for part in Part},
     }
     origin = f"sepsis stages, {cohort.label}"
-    model = fitted_model(lesson, tuned_linear([lesson]), tuned_trees([lesson]), origin, details)
+    rankers = recipe.tuned_linear([lesson]), recipe.tuned_trees([lesson], recipe.TREES)
+    model = recipe.fitted_model(lesson, *rankers, origin, details)
     ranges = _stage_ranges(model, cohort, split.stage(Part.DEVELOPMENT, Part.VALIDATION))
     return replace(model, header={**model.header, "stage_ranges": ranges})
 
 
-def staged_hours(stage: np.ndarray) -> np.ndarray:
+def judged_hours(cohort: Cohort) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows of the grid to measure accuracy on, with their stages and patients."""
+    rows = _staged_hours(cohort.stage)
+    return rows, cohort.stage[rows], cohort.patient[cohort.grid.stay[rows]]
+
+
+def _staged_hours(stage: np.ndarray) -> np.ndarray:
     """The rows with a known stage, in order, with a random sample of any very common stage."""
     random = np.random.default_rng(0)
     rows = (random.permutation(np.flatnonzero(stage == level)) for level in range(len(STAGES)))
@@ -77,7 +88,7 @@ def staged_hours(stage: np.ndarray) -> np.ndarray:
 
 
 def _stage_ranges(model: SeverityModel, cohort: Cohort, stage: np.ndarray) -> dict:
-    rows = staged_hours(stage)
+    rows = _staged_hours(stage)
     by_stage = model.scores(cohort.chart, cohort.grid.where(rows)).groupby(stage[rows])
     return {
         score: {

@@ -37,6 +37,7 @@ class Lesson:
     """Pairs of rows of `features`: to learn from, to keep smooth, and to judge a fit by."""
 
     features: np.ndarray
+    stay: np.ndarray  # of each row
     means: np.ndarray
     pairs: np.ndarray
     steps: np.ndarray  # an hour apart
@@ -52,7 +53,8 @@ class Lesson:
         population = np.unique(steps if len(steps) else pairs)
         means = Signals(chart, points.where(population)).population_means()
         features = np.ascontiguousarray(Signals(chart, points.where(used)).features(means))
-        return cls(features, means, *np.split(places, np.cumsum([len(pairs), len(steps)])))
+        parts = np.split(places, np.cumsum([len(pairs), len(steps)]))
+        return cls(features, points.stay[used], means, *parts)
 
     def teach(self, ranker: Ranker) -> Ranker:
         return clone(ranker).fit(self.features, self.pairs, self.steps)
@@ -74,7 +76,7 @@ def tuned_linear(lessons: Sequence[Lesson], ranker: LDSS = LINEAR) -> LDSS:
     return _smoothest(best, LINEAR_SMOOTHNESS, lessons)
 
 
-def tuned_trees(lessons: Sequence[Lesson], ranker: NLDSS = TREES) -> NLDSS:
+def tuned_trees(lessons: Sequence[Lesson], ranker: NLDSS) -> NLDSS:
     return _smoothest(ranker, TREE_SMOOTHNESS, lessons)
 
 
@@ -104,7 +106,8 @@ def _smoothest(ranker: Ranker, shares: Sequence[float], lessons: Sequence[Lesson
 
 def _accuracies(rankers: Sequence[Ranker], lessons: Sequence[Lesson], label: str) -> np.ndarray:
     jobs = (delayed(validation_accuracy)(ranker, lessons) for ranker in rankers)
-    return np.array(list(track(Parallel(return_as="generator")(jobs), label, len(rankers))))
+    results = Parallel(prefer="threads", return_as="generator")(jobs)
+    return np.array(list(track(results, label, len(rankers))))
 
 
 def _with(ranker: Ranker, **settings: float) -> Ranker:

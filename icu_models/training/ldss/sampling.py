@@ -24,13 +24,14 @@ def split_patients(patients: np.ndarray, random: np.random.Generator) -> np.ndar
 def stage_pairs(stage: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
     """About `count` pairs of rows, the higher stage first, equally many for each two stages.
 
-    Rows with a negative stage are never drawn.
+    The kinds of pair take turns, so any stretch of the result is balanced too. Rows with a
+    negative stage are never drawn.
     """
     rows = [np.flatnonzero(stage == level) for level in np.unique(stage[stage >= 0])]
     kinds = list(combinations(rows, 2))
     each = count // len(kinds)
     drawn = [(random.choice(higher, each), random.choice(lower, each)) for lower, higher in kinds]
-    return np.concatenate([np.column_stack(pair) for pair in drawn])
+    return np.array(drawn).transpose(2, 0, 1).reshape(-1, 2)
 
 
 def smoothness_pairs(

@@ -1,0 +1,32 @@
+"""icu-models reproduce ldss"""
+
+import argparse
+import json
+from pathlib import Path
+
+from icu_models.cli.options import parallel
+from icu_models.cli.output import check_target, write_file
+from icu_models.cli.terminal import tell
+from icu_models.cli.train_ldss import add_cohort_arguments, read_cohort
+from icu_models.reports.ldss_evidence import conclusions, ldss_report
+from icu_models.studies.ldss.reproduce import reproduce
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_cohort_arguments(parser)
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="for ldss-evidence.json and .html"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    cohort = read_cohort(args)
+    args.out.mkdir(parents=True, exist_ok=True)
+    figures, report = args.out / "ldss-evidence.json", args.out / "ldss-evidence.html"
+    check_target(figures, args)
+    check_target(report, args)
+    with parallel(args):
+        evidence = reproduce(cohort, args.seed)
+    write_file(figures, json.dumps(evidence, allow_nan=False).encode() + b"\n", args)
+    write_file(report, ldss_report(evidence), args)
+    tell(*conclusions(evidence), f"Wrote {figures} and {report}.")

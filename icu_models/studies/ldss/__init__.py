@@ -1,0 +1,1 @@
+"""The L-DSS paper's three experiments, with controls. Results are aggregates only."""
