@@ -156,9 +156,9 @@ def _head_to_head(result: Json, judged: Json) -> list[Block]:
     if gains:
         note = (
             "Each pair appears once, on the stays that both models score; above 0 favours the "
-            "model chosen. p is from DeLong's paired test, uncorrected for the number of pairs. The net "
-            "reclassification index (NRI) and integrated discrimination improvement (IDI) can "
-            "favour a model merely because it over-predicts, so read them with its calibration."
+            "model chosen. p is from DeLong's paired test, uncorrected for the number of pairs. "
+            "The net reclassification index (NRI) and integrated discrimination improvement (IDI) "
+            "can favour a model merely because it over-predicts, so read them with its calibration."
         )
         blocks += [Heading("Paired comparisons", note), Choice("Model", gains)]
     if moves:

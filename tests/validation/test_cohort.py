@@ -50,11 +50,13 @@ def test_a_death_counts_once_though_no_column_marks_the_readmission(cohort, vali
         ("icu_type!=medical", "icu_type != 'Medical'"),
         ("admitted_at>=2025-07-01", "admitted_at >= '2025-07-01'"),
         ("admitted_at<=2025-03-01", "admitted_at < '2025-03-02'"),
+        ("code=038", "code == '038'"),
         ("Burnt Area>=7", "`burnt area` >= 7"),
     ],
 )
 def test_any_column_can_exclude(cohort, validated, rule, query):
     cohort["burnt area"] = np.arange(600) % 30
+    cohort["code"] = ["038", "38"] * 300
     left_out = np.flatnonzero(~validated(cohort, rule).included)
     assert len(left_out) and left_out.tolist() == cohort.query(query).index.tolist()
 

@@ -127,7 +127,7 @@ def _gap_cautions(missing: pd.DataFrame) -> Iterator[str]:
     if absent:
         yield (
             f"Missing for {MOSTLY_MISSING:.0%} of the stays or more: {', '.join(absent)}. "
-            "A missing value scores as normal, so expect worse ranking and too few predicted deaths."
+            "What is missing scores as normal: expect worse ranking and too few predicted deaths."
         )
 
 
@@ -140,7 +140,8 @@ def _flow_cautions(stays: pd.DataFrame, excluded: list[Step], kept: bool) -> Ite
     ):
         yield (
             "Some patients have several stays, and no `readmission` column says which of those "
-            "are within one hospital stay. Add one to leave them all out."
+            "are within one hospital stay. Each death counts once, but survivors' readmissions "
+            "count too, which lowers the mortality. Add the column to leave them out."
         )
     for name, rows in excluded:
         if not rows.any():

@@ -71,7 +71,8 @@ class Columns:
         if not self.is_own(name):
             return text
         numbers = pd.to_numeric(text, errors="coerce")
-        return numbers if numbers.count() == text.count() else text
+        # A leading zero marks a code: 038 is not 38.
+        return text if numbers.count() < text.count() or text.str.match(r"0\d").any() else numbers
 
 
 def heading(name: str) -> str:
