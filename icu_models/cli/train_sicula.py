@@ -1,6 +1,7 @@
 """icu-models train sicula"""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from icu_models.cli.options import add_input_arguments, add_parallel_arguments, parallel, read_input
@@ -20,15 +21,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_cohort_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     parser.add_argument(
-        "--folds", type=int, default=10, metavar="N", help="of each Super Learner (default: 10)"
+        "--folds",
+        type=count_from(2),
+        default=10,
+        metavar="N",
+        help="of each Super Learner (default: 10)",
     )
-    parser.add_argument("--seed", type=int, default=0, help="of folds and learners (default: 0)")
+    parser.add_argument(
+        "--seed", type=count_from(0), default=0, help="of folds and learners (default: 0)"
+    )
     parser.add_argument(
         "--keep-test-split",
         action="store_true",
         help="also use PhysioNet 2012's set C, which the shipped models are tested on",
     )
     add_parallel_arguments(parser)
+
+
+def count_from(least: int) -> Callable[[str], int]:
+    def count(text: str) -> int:
+        if int(text) < least:
+            raise argparse.ArgumentTypeError(f"must be {least} or more")
+        return int(text)
+
+    return count
 
 
 def read_cohort(args: argparse.Namespace) -> Cohort:

@@ -21,26 +21,24 @@ SUBSAMPLED = SETTINGS | {
 }
 
 
-class LeafwiseBoosting(Learner):
+class RandomCutBoosting(Learner):
     """Boosted trees that each see a few of the columns, and learn where a missing value goes.
 
-    With `random_cuts`, a split tries one random threshold per column, which smooths the fit.
+    A split tries one random threshold per column, which smooths the fit.
     """
 
     accepts_nan = True
 
     def __init__(
         self,
-        trees: int = 400,
-        leaves: int = 8,
+        trees: int = 900,
+        leaves: int = 32,
         learning_rate: float = 0.04,
-        random_cuts: bool = False,
         random_state: Any = None,
     ) -> None:
         self.trees = trees
         self.leaves = leaves
         self.learning_rate = learning_rate
-        self.random_cuts = random_cuts
         self.random_state = random_state
 
     def _fit(self, x: np.ndarray, y: np.ndarray) -> Predictor:
@@ -48,7 +46,7 @@ class LeafwiseBoosting(Learner):
         settings = SUBSAMPLED | {
             "num_leaves": self.leaves,
             "learning_rate": self.learning_rate,
-            "extra_trees": self.random_cuts,
+            "extra_trees": True,
             "feature_fraction": 0.15,
             "max_bin": 31,
             "min_data_in_leaf": 15,

@@ -1,21 +1,23 @@
-"""The 95% interval of the bedside risk, as distances in log-odds below and above it.
+"""The 95% interval of the bedside risk, in log-odds.
 
-It joins two doubts: how far refits on resampled patients stray, and how far the unmeasured inputs
-move the risk of the patients in whom they were measured. The distances add as variances do, each
-side on its own (Zou and Donner's method), so nothing is drawn at random when scoring, and one more
-unmeasured input can only widen the interval.
+Doubt about the fit runs from the lowest learner's answer to the highest's, and beyond each by as
+far as refits on resampled patients stray. Doubt about the patient is how far the unmeasured inputs
+move the risk of those in whom they were measured. The two add as variances do, each side on its
+own. So nothing is drawn at random when scoring, and one more gap can only widen the interval.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from icu_models.predictors import Ensemble
 from icu_models.predictors.base import in_blocks, require, require_numbers
 from icu_models.predictors.ramps import ramps
 from icu_models.sicula.grades import STEPS
 from icu_models.sicula.inputs import INPUTS
 
 Z_95 = 1.959964
+LEAST_RISK = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +39,19 @@ class Uncertainty:
             require_numbers(reach, (inputs, inputs), "reaches of unmeasured inputs")
             require(min(reach.min(), self.unmeasured_shift.min()) >= 0, "a negative uncertainty")
 
-    def reach(self, graded: np.ndarray, unmeasured: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """How far the interval extends below and above each stay's log-odds."""
-        fit = Z_95**2 * np.maximum(in_blocks(self._refit_variance, graded), 0)
+    def bounds(
+        self, ensemble: Ensemble, graded: np.ndarray, unmeasured: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each stay's log-odds, and the low and high ends of their interval."""
+        risks = np.array([learner.predict(graded) for learner in ensemble.members])
+        centre = log_odds(ensemble.weights @ risks)
+        strays = Z_95 * np.sqrt(np.maximum(in_blocks(self._refit_variance, graded), 0))
+        fit_below = centre - log_odds(risks.min(axis=0)) + strays
+        fit_above = log_odds(risks.max(axis=0)) - centre + strays
         lacking = unmeasured.astype(float)
-        below = np.sqrt(fit + _quadratic(lacking, self.unmeasured_below))
-        above = np.sqrt(fit + _quadratic(lacking, self.unmeasured_above))
-        return below, above + lacking @ self.unmeasured_shift
+        below = np.sqrt(fit_below**2 + _quadratic(lacking, self.unmeasured_below))
+        above = np.sqrt(fit_above**2 + _quadratic(lacking, self.unmeasured_above))
+        return centre, centre - below, centre + above + lacking @ self.unmeasured_shift
 
     def _refit_variance(self, graded: np.ndarray) -> np.ndarray:
         terms = np.column_stack([np.ones(len(graded)), ramps(graded, STEPS)])
@@ -52,3 +60,8 @@ class Uncertainty:
 
 def _quadratic(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->i", rows @ matrix, rows)
+
+
+def log_odds(risk: np.ndarray) -> np.ndarray:
+    risk = risk.clip(LEAST_RISK, 1 - LEAST_RISK)
+    return np.log(risk / (1 - risk))

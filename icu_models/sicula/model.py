@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ import pandas as pd
 from icu_models.errors import Refusal
 from icu_models.features.chart import Chart
 from icu_models.features.first_day import first_day
-from icu_models.predictors import ModelFile
+from icu_models.predictors import Ensemble, ModelFile
 from icu_models.predictors.base import logistic, require, require_numbers
 from icu_models.records import Records, Timelines
 from icu_models.scores.score import Score
@@ -25,12 +25,11 @@ from icu_models.sicula.fingerprints import fingerprints, recognised, source_labe
 from icu_models.sicula.grades import grades
 from icu_models.sicula.header import check_header
 from icu_models.sicula.inputs import INPUTS, Values, given_values, unmeasured
-from icu_models.sicula.interval import Uncertainty
+from icu_models.sicula.interval import LEAST_RISK, Uncertainty, log_odds
 from icu_models.sicula.summaries import WINDOWS, summaries, unscorable
 
 KIND = "sicula"
 SHIPPED = Path(__file__).parent.parent / "trained" / "sicula.icumodel"
-LEAST_RISK = 1e-6
 # Fewer digits than a float has, so that a patient scores the same alone and in any batch.
 DECIMALS = 10
 
@@ -52,7 +51,8 @@ class SiculaModel:
             return _shipped()
         file = ModelFile.load(Path(source) if isinstance(source, str) else source, KIND)
         model = cls(file.check())
-        _ = model.uncertainty, model.ranges  # A faulty upload is refused now, not at first use.
+        # A faulty upload is refused now, not at first use.
+        _ = model.bedside, model.uncertainty, model.ranges
         return model
 
     def to_bytes(self) -> bytes:
@@ -67,6 +67,13 @@ class SiculaModel:
         """The version to show beside every risk."""
         notes = self.header["recalibration"]["notes"]
         return self.header["name"] + (f", recalibrated: {'; '.join(notes)}" if notes else "")
+
+    @cached_property
+    def bedside(self) -> Ensemble:
+        """The form's Super Learner, before any recalibration."""
+        ensemble = self.file.predictors[BEDSIDE]
+        require(isinstance(ensemble, Ensemble), "the bedside model is not an ensemble")
+        return cast(Ensemble, ensemble)
 
     @cached_property
     def uncertainty(self) -> Uncertainty:
@@ -166,22 +173,13 @@ class SiculaModel:
         return self.file.predictors[name].predict(design).clip(LEAST_RISK, 1 - LEAST_RISK)
 
     def _with_interval(self, graded: np.ndarray, lacking: np.ndarray) -> dict[str, np.ndarray]:
-        centre = log_odds(self._predict(BEDSIDE, graded))
-        below, above = self.uncertainty.reach(graded, lacking)
-        return {
-            BEDSIDE: self._calibrated(centre),
-            "sicula_low": self._calibrated(centre - below),
-            "sicula_high": self._calibrated(centre + above),
-        }
+        bounds = self.uncertainty.bounds(self.bedside, graded, lacking)
+        names = (BEDSIDE, "sicula_low", "sicula_high")
+        return dict(zip(names, map(self._calibrated, bounds), strict=True))
 
     def _calibrated(self, margin: np.ndarray) -> np.ndarray:
         line = self.header["recalibration"]
         return logistic(line["intercept"] + line["slope"] * margin).round(DECIMALS)
-
-
-def log_odds(risk: np.ndarray) -> np.ndarray:
-    risk = risk.clip(LEAST_RISK, 1 - LEAST_RISK)
-    return np.log(risk / (1 - risk))
 
 
 @cache

@@ -92,6 +92,7 @@ def _readings(chart: Chart, name: str) -> Series:
 def _extremes(name: str, series: Series, whole: Windows) -> Columns:
     last = series.last(whole)
     return {
+        f"{name}_charted": ~np.isnan(last),
         f"{name}_lowest": series.lowest(whole),
         f"{name}_highest": series.highest(whole),
         f"{name}_last": last,
@@ -136,7 +137,7 @@ def _support(chart: Chart, whole: Windows, late: Windows) -> Columns:
         columns[f"{name}_at_end"] = by_hour[:, -1:].sum(axis=1)
     for label, windows in {"urine": whole, "urine_late": late}.items():
         per_day = worst_values(chart, windows, ["urine_per_day"])["urine_per_day"].to_numpy()
-        columns[label] = np.arcsinh(per_day / 500)
+        columns |= {label: np.arcsinh(per_day / 500), f"{label}_charted": ~np.isnan(per_day)}
     return columns
 
 

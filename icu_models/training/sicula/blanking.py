@@ -32,6 +32,11 @@ COLUMN_GROUPS = {
     "admission type": ("admission_type",),
     "weight and sex": ("weight", "sex"),
 }
+# What even an export of vital signs alone tends to have.
+USUAL_GROUPS = (
+    *("respiratory rate", "diastolic and mean pressure", "temperature", "pulse oximetry"),
+    *("admission type", "weight and sex"),
+)
 
 
 def without(timelines: Timelines, lacking: Mapping[str, np.ndarray]) -> Timelines:
@@ -48,7 +53,8 @@ def without(timelines: Timelines, lacking: Mapping[str, np.ndarray]) -> Timeline
 
 
 def thinned_at_random(timelines: Timelines, seed: int) -> Timelines:
-    """Each stay loses its own share of the groups, from few to nearly all."""
+    """Each stay loses its own share of the groups, from few to all but the usual ones."""
     random = np.random.default_rng(seed)
-    share = random.uniform(0.1, 0.9, len(timelines.stays))
-    return without(timelines, {group: random.random(len(share)) < share for group in COLUMN_GROUPS})
+    share = random.uniform(0.1, 1.1, len(timelines.stays))
+    chances = {group: share / 2 if group in USUAL_GROUPS else share for group in COLUMN_GROUPS}
+    return without(timelines, {name: random.random(len(share)) < p for name, p in chances.items()})

@@ -153,8 +153,13 @@ def fewest_of_an_outcome(died: np.ndarray, patients: np.ndarray) -> int:
     return min(len(np.unique(patients[died == outcome])) for outcome in (0, 1))
 
 
+def is_trainable(died: np.ndarray, patients: np.ndarray) -> bool:
+    outcomes = fewest_of_an_outcome(died, patients)
+    return len(died) >= FEWEST_STAYS and outcomes >= FEWEST_OF_EACH_OUTCOME
+
+
 def _check_size(died: np.ndarray, patients: np.ndarray, flow: list[dict[str, Any]]) -> None:
-    if len(died) < FEWEST_STAYS or fewest_of_an_outcome(died, patients) < FEWEST_OF_EACH_OUTCOME:
+    if not is_trainable(died, patients):
         left_out = "".join(f" Left out: {step['step']}, {step['stays']:,}." for step in flow)
         raise Refusal(
             f"Too few stays to train on: {len(died):,}, with {died.sum():,} deaths. It takes at "

@@ -2,7 +2,8 @@
 
 from sklearn.base import BaseEstimator
 
-from icu_models.learners.incomplete import BrokenLineRidge, LeafwiseBoosting
+from icu_models.learners.dropout_network import DropoutNetwork
+from icu_models.learners.incomplete import BrokenLineRidge, RandomCutBoosting
 from icu_models.learners.library import paper_library
 from icu_models.learners.logistic import LogisticRegression
 from icu_models.learners.monotone import MonotoneAdditive, MonotoneBoosting, MonotoneNetwork
@@ -23,6 +24,6 @@ def library_for(model: str) -> list[tuple[str, BaseEstimator]]:
         return [("logistic", LogisticRegression())]
     return [
         ("broken_line_ridge", BrokenLineRidge()),
-        ("boosting", LeafwiseBoosting()),
-        ("random_cut_boosting", LeafwiseBoosting(trees=900, leaves=32, random_cuts=True)),
+        ("dropout_network", DropoutNetwork()),
+        ("random_cut_boosting", RandomCutBoosting()),
     ]

@@ -18,7 +18,7 @@ from icu_models.sicula.inputs import given_values
 from icu_models.sicula.model import KIND, SiculaModel
 from icu_models.training.sicula.cohort import Cohort, Design, fewest_of_an_outcome
 from icu_models.training.sicula.libraries import library_for
-from icu_models.training.sicula.uncertainty import fit_uncertainty, training_ranges
+from icu_models.training.sicula.uncertainty import fit_uncertainty, training_ranges, whole_library
 
 LOCAL_TITLE = "SICULA, trained locally"
 
@@ -27,6 +27,7 @@ def train(cohort: Cohort, *, folds: int = 10, title: str = LOCAL_TITLE) -> Sicul
     """`title` begins the model's name, and a digest of the fit ends it."""
     fitted = fit_models(cohort, np.ones(len(cohort), bool), folds)
     predictors = {name: learner.to_predictor() for name, learner in fitted.items()}
+    predictors[BEDSIDE] = whole_library(fitted[BEDSIDE])
     values = given_values(cohort.table)
     uncertainty = fit_uncertainty(
         predictors[BEDSIDE], values, cohort.died, cohort.patients, cohort.seed

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from icu_models.learners.monotone import MonotoneAdditive
-from icu_models.predictors import Predictor
+from icu_models.learners.super_learner import SuperLearner
+from icu_models.predictors import Ensemble, Predictor
 from icu_models.sicula.grades import PRIOR, grades
 from icu_models.sicula.inputs import INPUTS, NORMAL_VALUES, Values, unmeasured
-from icu_models.sicula.interval import Z_95, Uncertainty
-from icu_models.sicula.model import log_odds
+from icu_models.sicula.interval import Z_95, Uncertainty, log_odds
 
 REFITS = 200
 # In log-odds: an input that training never saw vary is not thereby certain to be normal.
@@ -16,6 +16,12 @@ LEAST_REACH = 0.1
 # The very lowest and highest values are one patient's, and often a slip of the keyboard.
 RANGE_TAIL = 0.001
 FEWEST_WITH_A_CONDITION = 10
+
+
+def whole_library(model: SuperLearner) -> Ensemble:
+    """With the learners that have no weight, since the interval spans their answers too."""
+    members = tuple(learner.to_predictor() for learner in model.learners_.values())
+    return Ensemble(members, np.array([model.weights_[name] for name in model.learners_]))
 
 
 def fit_uncertainty(
