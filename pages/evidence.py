@@ -1,9 +1,9 @@
 """Evidence: how the shipped models did, from stored aggregate results."""
 
 import streamlit as st
-from icu_models.ui.ldss_evidence import render_ldss_evidence
 
 from icu_models.ui.evidence import render_sicula_evidence
+from icu_models.ui.ldss_evidence import render_ldss_evidence
 from icu_models.ui.shell import add_style
 
 TOPICS = {

@@ -4,6 +4,7 @@ from icu_models.charts.theme import INK, chart_text, model_style
 from icu_models.charts.validation import PERCENT, Figure, figure, titled
 from icu_models.metrics.estimate import Z_95
 from icu_models.studies.validation.aggregate import Json
+from icu_models.studies.validation.models import learner_label
 
 ROW_HEIGHT = 26
 
@@ -11,7 +12,10 @@ ROW_HEIGHT = 26
 def learner_chart(model: str, learners: list[Json]) -> Figure:
     """Lowest error at the top. The rows with no weight are the ensembles themselves."""
     rows = sorted(learners, key=lambda row: row["error"], reverse=True)
-    names, colour = [chart_text(row["name"]) for row in rows], model_style(model).colour
+    names, colour = (
+        [chart_text(learner_label(row["name"])) for row in rows],
+        model_style(model).colour,
+    )
     is_ensemble = [row["weight"] is None for row in rows]
     marker = {
         "color": [INK if whole else colour for whole in is_ensemble],

@@ -9,7 +9,7 @@ from icu_models.reports.blocks import Table
 from icu_models.reports.figures import interval, number, p_value, share, span
 from icu_models.studies.validation import paper
 from icu_models.studies.validation.aggregate import Json, judged_models
-from icu_models.studies.validation.models import label
+from icu_models.studies.validation.models import BASELINE, label, learner_label
 
 NONE = "–"
 # They see more of the record than the form does, so it is no fair loss to rank below them.
@@ -42,8 +42,8 @@ def reclassification(ours: Json) -> Table:
         [
             {
                 "Change": f"{label(names[1])} → {label(names[0])}",
-                "NRI, paper": number(nri),
-                "NRI, ours": interval(pairs[names]["nri"]),
+                "NRI, paper": number(nri, 3),
+                "NRI, ours": interval(pairs[names]["nri"], 3),
                 "IDI, paper": number(idi, 3),
                 "IDI, ours": interval(pairs[names]["idi"], 3),
                 "% reclassified by band, paper": _percents(np.array(moved)),
@@ -70,7 +70,9 @@ def external(ours: Json) -> Table:
         }
 
     theirs = paper.EXTERNAL_STAYS, paper.EXTERNAL_DEATHS, _bounded(*paper.EXTERNAL_AUROC)
-    rows = [row("The paper's SL2, in Paris", *theirs, paper.EXTERNAL_COX)]
+    # As printed, to two decimals.
+    test = {"U": number(paper.EXTERNAL_COX["u"]), "p": number(paper.EXTERNAL_COX["p"])}
+    rows = [row("The paper's SL2, in Paris", *theirs, paper.EXTERNAL_COX) | test]
     for name, model in judged_models(ours).items():
         if not (cox := model["cox"])["reason"]:
             line = cox | {key: cox[key]["value"] for key in ("intercept", "slope")}
@@ -85,6 +87,7 @@ def losses(evidence: Json) -> list[str]:
     return [
         *_to_the_paper(studies),
         *(loss for study in studies for loss in _to_other_models(study)),
+        *_in_reclassification(studies[0]["aggregate"]),
         *_to_single_learners(evidence["learners"]),
     ]
 
@@ -117,7 +120,7 @@ def _to_other_models(study: Json) -> Iterator[str]:
         if pair["model"] == "sicula_risk"
         and pair["baseline"] not in BETTER_INFORMED
         and (gain := pair.get("auroc_difference"))
-        and gain["value"] < 0
+        and round(gain["value"], 3) < 0
     ]
     if ahead:
         faults.append(f"has a lower AUROC than {' and '.join(ahead)}")
@@ -129,6 +132,16 @@ def _to_other_models(study: Json) -> Iterator[str]:
         yield f"{study['title']}: SICULA {', and '.join(faults)}."
 
 
+def _in_reclassification(ours: Json) -> Iterator[str]:
+    for pair in ours["comparisons"]:
+        names = pair["model"], pair["baseline"]
+        if names == ("sicula_risk", BASELINE) and "idi" in pair and pair["idi"]["high"] < 0:
+            yield (
+                "SAPS II puts a wider gap than SICULA between the mean risks of those who died and "
+                f"survived: the IDI is {interval(pair['idi'], 3)}. Over-predicting widens that gap."
+            )
+
+
 def _to_single_learners(libraries: Json) -> Iterator[str]:
     for name, rows in libraries.items():
         error = {row["name"]: row["error"] for row in rows if row["error"] is not None}
@@ -136,7 +149,7 @@ def _to_single_learners(libraries: Json) -> Iterator[str]:
         if error[best] < error["Super Learner"]:
             yield (
                 f"{label(name)}: the ensemble's squared error, {error['Super Learner']:.5f}, "
-                f"is above that of {best}, {error[best]:.5f}."
+                f"is above that of {learner_label(best)}, {error[best]:.5f}."
             )
 
 

@@ -2,21 +2,24 @@
 
 from icu_models.charts.learners import learner_chart
 from icu_models.reports import beside_paper
+from icu_models.reports import validation_tables as tables
 from icu_models.reports.blocks import Block, Charts, Choice, Heading, Points, Sections, Table, Text
 from icu_models.reports.figures import interval, number, share
 from icu_models.reports.shell import render
 from icu_models.reports.validation import analyses, each_model
 from icu_models.studies.validation import paper
 from icu_models.studies.validation.aggregate import Json
-from icu_models.studies.validation.models import label
+from icu_models.studies.validation.models import label, learner_label
+from icu_models.studies.validation.verdict import against_rivals, verdict
 
 HEADLINE_MODELS = ("sicula_risk", "saps2_risk", "apache2_risk", "apache4_risk")
 # Why a source's figures cannot be expected to equal the paper's.
 DIFFERENCES = {
     "challenge-2012": [
-        "The paper used every adult stay in MIMIC-II, which needs credentials. The open 2012 "
-        "Challenge set comes from the same database, but holds only stays of 48 hours or more. It "
-        "lacks the quick recoveries and early deaths that are easiest to tell apart.",
+        "The paper used adult stays of any length in MIMIC-II, which needs credentials. The open "
+        "2012 Challenge set is a smaller part of that database, with only stays of 48 hours or "
+        "more. It lacks the quick recoveries and early deaths that are easiest to tell apart. "
+        "Without the paper's data, we cannot say how much of a gap that explains.",
         "The 2012 set records no chronic diseases or vasopressors, and its admission type is "
         "inferred from the type of ICU.",
     ],
@@ -32,30 +35,48 @@ NEW_FITS = (
 
 
 def evidence_report(evidence: Json) -> bytes:
-    sections = {"Summary": overview(evidence), "Beside the paper": comparison(evidence)}
-    sections["Learners"] = learners(evidence)
+    sections = main_sections(evidence)
     for study in evidence["studies"]:
         parts = study_sections(study).values()
         sections[study["title"]] = [Text(study["method"]), *(b for part in parts for b in part)]
     return render("blocks.html", title="SICULA, reproduced", sections=sections)
 
 
-def overview(evidence: Json) -> list[Block]:
+def main_sections(evidence: Json) -> Sections:
+    read = {key: sum(source[key] for source in evidence["data"]) for key in ("stays", "deaths")}
+    flow = tables.flow(read | {"flow": evidence["flow"]})
+    return {
+        "Summary": _overview(evidence),
+        "Beside the paper": _comparison(evidence),
+        "Learners": _learners(evidence),
+        "Data and checks": [Heading("Stays left out"), flow, *_checks(evidence["checks"])],
+    }
+
+
+def study_sections(study: Json) -> Sections:
+    result = study["aggregate"] | {"table_one": study.get("table_one")}
+    return {"Every model": each_model(result), **analyses(result)}
+
+
+def _overview(evidence: Json) -> list[Block]:
     losses = beside_paper.losses(evidence) or ["Nowhere in these analyses."]
+    main = evidence["studies"][0]
+    said = [verdict(main["aggregate"]).headline, *against_rivals(main["aggregate"])]
     return [
+        Heading(main["title"]),
+        Text(" ".join(said)),
         Heading(
-            "On patients that the models had not seen",
+            "Every test, on patients that the models had not seen",
             "AUROC is the chance that a patient who died ranks above one who survived. SMR is "
             "observed over predicted deaths. Ranges are 95% intervals.",
         ),
         Table([_headline(study) for study in evidence["studies"]]),
         Heading("Where we lose"),
         Points(losses),
-        *_checks(evidence["checks"]),
     ]
 
 
-def comparison(evidence: Json) -> list[Block]:
+def _comparison(evidence: Json) -> list[Block]:
     studies = {study["key"]: study["aggregate"] for study in evidence["studies"]}
     main = evidence["studies"][0]["aggregate"]
     sizes = (
@@ -63,12 +84,13 @@ def comparison(evidence: Json) -> list[Block]:
         f"died. Ours: {main['stays']:,} stays, {share(main['deaths'], main['stays'])} died."
     )
     reasons = [line for data in evidence["data"] for line in DIFFERENCES.get(data["source"], [])]
+    bands = ", ".join(tables.RISK_BANDS)
     blocks: list[Block] = [
         Heading("Cross-validated accuracy", sizes),
         beside_paper.accuracy(main),
         Heading("Why the figures differ"),
         Points([*reasons, NEW_FITS]),
-        Heading("Reclassification", "The paper's Table 3. The bands are quarters of initial risk."),
+        Heading("Reclassification", f"The paper's Table 3. Bands of initial risk: {bands}."),
         beside_paper.reclassification(main),
     ]
     if "external" in studies:
@@ -77,7 +99,7 @@ def comparison(evidence: Json) -> list[Block]:
     return blocks
 
 
-def learners(evidence: Json) -> list[Block]:
+def _learners(evidence: Json) -> list[Block]:
     note = (
         "The paper's Figure 3. A Super Learner is a weighted average of several learners; the "
         "discrete one picks the single best. Error, with its 95% interval, and AUROC are from the "
@@ -85,11 +107,6 @@ def learners(evidence: Json) -> list[Block]:
     )
     libraries = {label(name): _library(name, rows) for name, rows in evidence["learners"].items()}
     return [Heading("Each learner's error, AUROC and weight", note), Choice("Model", libraries)]
-
-
-def study_sections(study: Json) -> Sections:
-    result = study["aggregate"] | {"table_one": study.get("table_one")}
-    return {"Every model": each_model(result), **analyses(result)}
 
 
 def _headline(study: Json) -> dict[str, str]:
@@ -101,10 +118,14 @@ def _headline(study: Json) -> dict[str, str]:
         "Stays (deaths)": f"{result['stays']:,} ({result['deaths']:,})",
         "SICULA's SMR": sicula["reason"] or interval(sicula["observed_expected"]),
         **{
-            f"AUROC, {label(name)}": model["reason"] or interval(model["auroc"])
+            f"AUROC, {label(name)}": model["reason"] or _auroc(model, result["stays"])
             for name, model in models.items()
         },
     }
+
+
+def _auroc(model: Json, stays: int) -> str:
+    return interval(model["auroc"]) + (f" on {model['n']:,} stays" if model["n"] < stays else "")
 
 
 def _checks(checks: list[Json]) -> list[Block]:
@@ -118,7 +139,7 @@ def _checks(checks: list[Json]) -> list[Block]:
 def _library(name: str, rows: list[Json]) -> list[Block]:
     table = [
         {
-            "Learner": row["name"],
+            "Learner": learner_label(row["name"]),
             "Mean squared error": _figure(row["error"], 4),
             "Its standard error": _figure(row["error_se"], 4),
             "AUROC": _figure(row["auroc"], 3),

@@ -14,12 +14,7 @@ from icu_models.ui.text import plain
 
 def render_sicula_evidence() -> None:
     evidence = shipped_evidence()
-    sections = {
-        "Summary": document.overview(evidence),
-        "Beside the paper": document.comparison(evidence),
-        "Learners": document.learners(evidence),
-    }
-    tabs = section_tabs(sections, "evidence")
+    tabs = section_tabs(document.main_sections(evidence), "evidence")
     tabs["Every analysis"] = partial(_show_study, evidence["studies"])
     tabs["Model card"] = partial(_show_card, evidence)
     show_tabs(tabs, "evidence-tabs")

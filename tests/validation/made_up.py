@@ -10,7 +10,7 @@ import pandas as pd
 UNITS = {"Medical": 0.48, "Surgical": 0.3, "Cardiac surgery": 0.2, "Burns": 0.02}
 
 
-def made_up_cohort(size=1200, seed=0, baseline=-2.7):
+def made_up_cohort(size=1200, seed=0, baseline=-3.0):
     """`baseline` is the log odds of death of an average patient."""
     random = np.random.default_rng(seed)
     unit = random.choice(list(UNITS), size, p=list(UNITS.values()))

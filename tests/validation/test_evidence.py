@@ -24,7 +24,8 @@ def evidence(noise=0.0, shift=0.0, ensemble_error=0.08, size=3000):
         for name, error, weight in (("Forest", 0.09, 1), ("Super Learner", ensemble_error, None))
     ]
     return {
-        "data": [{"source": ""}],
+        "data": [{"source": "", "stays": size, "deaths": died.sum()}],
+        "flow": [],
         "studies": [study | {"key": key, "title": key} for key in ("at home", "external")],
         "learners": {"sl2_risk": learners},
         "checks": [],
@@ -38,7 +39,7 @@ def test_a_model_that_wins_everywhere_has_no_losses():
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
-        ({"noise": 8}, ["below the paper's: SL2", "paper's 0.94", "APACHE IVa (by 0."]),
+        ({"noise": 8}, ["below the paper's: SL2", "paper's 0.94", "APACHE IVa (by 0.", "IDI"]),
         ({"shift": 1}, ["external: SICULA over-predicts"]),
         ({"ensemble_error": 0.1}, ["above that of Forest"]),
     ],

@@ -37,6 +37,10 @@ def label(name: str) -> str:
     return LABELS.get(name, name)
 
 
+def learner_label(name: str) -> str:
+    return "BART" if name == "bart" else name[:1].upper() + name[1:].replace("_", " ")
+
+
 def in_order(names: Iterable[str]) -> list[str]:
     given = list(names)
     return [name for name in LABELS if name in given] + [n for n in given if n not in LABELS]

@@ -43,7 +43,7 @@ def verdict(result: Json) -> Verdict:
         return Verdict(headline, [OLD_EQUATIONS], models)
     headline = f"SICULA ranks these patients {_ranking(sicula)}. It {_calibration(sicula)}."
     care = OLD_EQUATIONS + (f" {EXCESS}" if sicula["observed_expected"]["low"] > 1 else "")
-    return Verdict(headline, [*_against_rivals(result), _enough(result), care], models)
+    return Verdict(headline, [*against_rivals(result), _enough(result), care], models)
 
 
 def _judgement(model: Json) -> tuple[str, str]:
@@ -90,7 +90,7 @@ def _spread(model: Json) -> str:
     return ""
 
 
-def _against_rivals(result: Json) -> list[str]:
+def against_rivals(result: Json) -> list[str]:
     outcomes: dict[str, list[str]] = {}
     for pair in result["comparisons"]:
         if pair["model"] == "sicula_risk" and pair["baseline"] in RIVALS and not pair["reason"]:
