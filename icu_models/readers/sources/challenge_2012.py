@@ -118,7 +118,7 @@ def _entries(ledger: Ledger) -> pd.DataFrame:
     table["hours"] = clock["hour"] + clock["minute"] / 60
     untimed = ~table["hours"].between(0, limits.MAX_STAY_HOURS)
     table = ledger.without(table, untimed, "Time", "no usable time")
-    return ledger.without(table, table["parameter"] == "", "Parameter", "no parameter is named")
+    return ledger.without(table, table["parameter"].isna(), "Parameter", "no parameter is named")
 
 
 def _shaped(cells: pd.DataFrame, parameter: str) -> pd.DataFrame:
@@ -143,7 +143,9 @@ def _stays(ledger: Ledger, described: dict[str, pd.Series]) -> pd.DataFrame:
     stays = ledger.stays()
     number = described["RecordID"]
     return stays.assign(
-        person=LABEL + " " + number.astype("str").str.removesuffix(".0"),
+        person=LABEL
+        + " "
+        + number.astype("str").str.removesuffix(".0").fillna(stays["patient_id"]),
         record_number=number,
         challenge_set=pd.cut(number, SET_EDGES, labels=list("ABC")).astype("str"),
         age=described["Age"],

@@ -67,7 +67,7 @@ def read(members: list[Member]) -> Timelines:
     table = _rows(ledger)
     places = table[["stay", "row", "hours"]]
     described = dict.fromkeys(DESCRIPTORS, places[:0].assign(value=np.nan))
-    for column in table.columns.drop([*places, "ICULOS"], errors="ignore"):
+    for column in table.columns.drop([*places, "ICULOS"]):
         name = (COLUMNS | DESCRIPTORS).get(column)
         if name is None:
             ledger.unused(column)
@@ -96,7 +96,7 @@ def _rows(ledger: Ledger) -> pd.DataFrame:
         for header, bodies in layouts.items()
     ]
     table = pd.concat([t.loc[:, ~t.columns.duplicated("last")] for t in tables], ignore_index=True)
-    clock = table.get("ICULOS", pd.Series(np.nan, index=table.index))
+    clock = table["ICULOS"]
     table["hours"] = pd.to_numeric(clock, errors="coerce").astype(float)
     timed = table["hours"].between(0, limits.MAX_STAY_HOURS)
     ledger.discard(table[~timed].assign(value=clock[~timed]), "ICULOS", "no usable time")

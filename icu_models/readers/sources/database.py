@@ -70,7 +70,7 @@ def read_batches(database: Database, files: dict[str, Member]) -> Iterator[Timel
         for first in range(0, len(stays), size * database.batches_per_pass):
             starts = range(first, len(stays), size)[: database.batches_per_pass]
             extract = _Extract(first, starts[-1] + size, size)
-            for table in track([t for t in database.queries if t in files], "Scanning tables"):
+            for table in filter(files.__contains__, database.queries):
                 extract.scan(connection, table, database.queries[table])
             for start in track(starts, "Reading stays"):
                 yield _timelines(database, files, stays[start : start + size], extract)
@@ -170,6 +170,8 @@ def _timelines(
     )
     if absent := [t for t in database.schema if t not in files and t not in database.stand_ins]:
         report.notes.append(f"Tables of {database.title} not found: {', '.join(absent)}.")
+    if unread := [file.filename for table, file in files.items() if table not in database.schema]:
+        report.notes.append(f"Files not used: {', '.join(sorted(unread))}.")
     if database.finish:
         database.finish(entries, stays, report)
     extras = stays[list(database.extras)]

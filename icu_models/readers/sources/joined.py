@@ -56,6 +56,7 @@ class Ledger:
                 ignore_empty_lines=False,
                 invalid_row_handler=skip,
             ),
+            csv.ConvertOptions(strings_can_be_null=True),
         )
         self.discard(places.iloc[broken].assign(value=""), "", "a row with too many or few cells")
         places = places.drop(broken).reset_index(drop=True)

@@ -152,8 +152,11 @@ def metavision_input(table: str, stay: str) -> str:
         FROM {table} LEFT JOIN input_codes USING (itemid) LEFT JOIN stays ON id = {stay}"""
     shared = f"""stay, {seconds("starttime")} AS began, {seconds("endtime")} AS ended,
         if(statusdescription = 'Rewritten', 'rewritten in the chart', NULL) AS cause"""
+    # A dose is worked back from the pump's mL/h, and 5.001 for 5 would cross a cut of SOFA.
+    as_set = """CASE WHEN value >= 1 THEN round(value, 1) WHEN value >= 0.1 THEN round(value, 2)
+        WHEN value >= 0.001 THEN round(value, 3) ELSE value END"""
     drugs = f"""
-        SELECT stay, name, began AS seconds, value, cause,
+        SELECT stay, name, began AS seconds, {as_set} AS value, cause,
             ended + if(name = 'sedated', {WAKING_HOURS * 3600}, 0) AS until
         FROM (SELECT {shared}, {drug("mcg/kg/min", "mcg/min")} {entries}
             WHERE variable <> 'fluid_bolus' AND (rate IS NOT NULL OR variable = 'sedated'))"""

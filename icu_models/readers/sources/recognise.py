@@ -1,6 +1,6 @@
 """Which files belong to a known source. Cheap: a reader is imported only when it is needed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from importlib import import_module
 from itertools import takewhile
@@ -10,12 +10,7 @@ from icu_models.readers.sources.combine import concatenate
 from icu_models.readers.sources.headers import columns_of
 from icu_models.records import Timelines
 
-# How a file of a PhysioNet challenge begins, and the module that reads it.
-OPENINGS = {
-    b"Time,Parameter,Value\n00:00,RecordID,": "challenge_2012",
-    b"HR|O2Sat|Temp|": "challenge_2019",
-}
-OUTCOMES_OPENING = b"RecordID,SAPS-I,"
+CHALLENGES = ("challenge_2012", "challenge_2019")  # the modules that read them
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 # By the module that reads it: a database's table of stays, and columns that only that table has.
@@ -43,9 +38,11 @@ def _read(members: list[Member]) -> Iterator[Timelines]:
     for member in members:
         groups[_kind(member)].append(member)
     databases = _stay_tables(groups["other"])
-    for name in filter(groups.get, OPENINGS.values()):
+    for name in filter(groups.get, CHALLENGES):
         reader = import_module(f"{__package__}.{name}")
-        records = reader.read(groups[name])
+        records = reader.read(_distinct(groups[name]))
+        if copies := len(groups[name]) - len(records.stays):
+            records.report.notes.append(f"Records that were given twice and read once: {copies}.")
         if name == "challenge_2012":
             reader.add_outcomes(records.stays, groups["outcomes"])
         if (others := groups["other"]) and not databases:
@@ -60,10 +57,24 @@ def _read(members: list[Member]) -> Iterator[Timelines]:
 
 
 def _kind(member: Member) -> str:
-    head = member.head(64).removeprefix(BYTE_ORDER_MARK).replace(b"\r", b"")
-    if head.startswith(OUTCOMES_OPENING):
+    head = member.head(512).removeprefix(BYTE_ORDER_MARK)
+    header = next(iter(head.splitlines()), b"")
+    if header.startswith(b"RecordID,SAPS-I,"):
         return "outcomes"
-    return next((name for start, name in OPENINGS.items() if head.startswith(start)), "other")
+    if {b"HR", b"ICULOS"} <= set(header.split(b"|")):
+        return "challenge_2019"
+    # A user's own long table may have the same header.
+    if header == b"Time,Parameter,Value" and (
+        b",RecordID," in head or b",ICUType," in member.read()
+    ):
+        return "challenge_2012"
+    return "other"
+
+
+def _distinct(members: list[Member]) -> list[Member]:
+    """Each record once, for an archive that lies beside what was unpacked from it."""
+    named = Counter(member.filename for member in members)
+    return list({(m.filename, named[m.filename] > 1 and m.read()): m for m in members}.values())
 
 
 def _stay_tables(members: list[Member]) -> list[tuple[str, Member]]:

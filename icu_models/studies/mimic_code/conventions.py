@@ -102,6 +102,13 @@ def circumstances(chart: Chart, table: pd.DataFrame, source: Source) -> Iterator
     drained = source.has(output[output["itemid"].isin([41184, 44676])])
     yield "it leaves out a nephrostomy that is charted as a drain", ("renal",), drained
 
+    pumps = source.table("inputevents_mv", "icustay_id", "itemid", "starttime", "rate")
+    pumps = pumps.merge(source.stays)
+    excess = pumps["rate"] / pumps["itemid"].map({221906: 0.1, 221662: 5})
+    first_day = pumps["starttime"] <= pumps["intime"] + pd.Timedelta(days=1)
+    dust = source.has(pumps[first_day & excess.between(1, 1.01, "right")])
+    yield "it keeps the pump's rounding, as 5.001 for a dose of 5", ("cardiovascular",), dust
+
     yield "it fills in a part of the GCS, and we do not", _COMA, source.has(_partial_gcs(source))
 
 
