@@ -31,6 +31,9 @@ def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterat
     if total is None and isinstance(items, Sized):
         total = len(items)
     listener(label, 0, total)
+    done = 0
     for done, item in enumerate(items, start=1):
         yield item
         listener(label, done, total)
+    if done != total:
+        listener(label, done, done)

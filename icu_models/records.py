@@ -11,7 +11,7 @@
 - `source`, the label of an open data set;
 - `problem`, why the whole stay cannot be scored, or an empty string;
 - for timelines, `hour_zero`, the clock time of hour 0 where the file has clock times, and
-  `first_hour` and `last_hour` where the source fixes the hours of a record.
+  `first_hour` and `last_hour` where the source fixes the hours of a record, and `died_hours`.
 """
 
 from dataclasses import dataclass, field
@@ -45,7 +45,10 @@ class ReadReport:
         counts = list(self.discard_counts.items())
         if len(self.discards) > MOST_DISCARDS_LISTED:
             counts += self.discards.groupby(["column", "cause"]).size().items()
-        return lines + [f"Left out in all: {n:,} of {name}: {why}." for (name, why), n in counts]
+        by_cause: dict[str, list[str]] = {}
+        for (name, cause), count in sorted(counts, key=lambda counted: -counted[1]):
+            by_cause.setdefault(cause, []).append(f"{name} {count:,}")
+        return lines + [f"Left out ({why}): {', '.join(some)}." for why, some in by_cause.items()]
 
 
 @dataclass

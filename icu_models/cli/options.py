@@ -8,6 +8,7 @@ from pathlib import Path
 from icu_models.cli.terminal import tell
 from icu_models.errors import Refusal
 from icu_models.readers import read as reader
+from icu_models.readers.sources.combine import merge_reports
 from icu_models.records import Records
 
 
@@ -40,11 +41,13 @@ def read_input(args: argparse.Namespace) -> Records:
 
 def read_batches(args: argparse.Namespace) -> Iterator[Records]:
     """The input in groups of whole stays, so that a database never has to fit in memory."""
+    reports = []
     for records in reader.read_batches(
         args.paths, mapping=args.mapping, date_order=args.date_order, outcomes=args.outcomes
     ):
-        tell(*records.report.lines())
+        reports.append(records.report)
         yield records
+    tell(*merge_reports(reports).lines())
 
 
 def add_parallel_arguments(parser: argparse.ArgumentParser) -> None:

@@ -15,13 +15,15 @@ from icu_models.records import Timelines
 def hour_grid(timelines: Timelines) -> Points:
     """Every whole hour from a stay's first entry, or admission if later, to its last entry.
 
-    A stay with no entry gets hour 0, so that it does not vanish from the output.
+    No hour follows a death. A stay with no entry gets hour 0, so that it does not vanish from the output.
     """
     fixed = timelines.stays.reindex(columns=["first_hour", "last_hour"]).to_numpy(float).T
     first, last = (
         np.fmax(np.ceil(np.round(otherwise(given, charted), 4)), 0)
         for given, charted in zip(fixed, Chart(timelines).extent, strict=True)
     )
+    if "died_hours" in timelines.stays:
+        last = np.fmin(last, np.floor(timelines.stays["died_hours"].to_numpy(float)))
     lengths = np.maximum(last - first + 1, 1).astype(np.int64)
     stay = np.repeat(np.arange(len(lengths)), lengths)
     into_stay = np.arange(len(stay)) - (np.cumsum(lengths) - lengths)[stay]

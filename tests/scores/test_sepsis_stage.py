@@ -158,3 +158,8 @@ def test_an_hour_depends_on_neither_the_future_nor_other_stays(seed):
     alone = follow(read(ward.query("patient_id == 'b' and time <= 30"))).table.set_index("hours")
     assert alone["stage"].nunique() > 1
     pd.testing.assert_frame_equal(alone, whole.loc[alone.index], check_categorical=False)
+
+
+def test_no_hour_is_scored_after_death(followed):
+    rows = "time,heart_rate\n2024-03-01 10:00,90\n2024-03-01 12:05,60"
+    assert followed(rows, died_at="2024-03-01 12:10").index.tolist() == [0, 1, 2]
