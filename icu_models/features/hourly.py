@@ -15,7 +15,7 @@ from icu_models.records import Timelines
 def hour_grid(timelines: Timelines) -> Points:
     """Every whole hour from a stay's first entry, or admission if later, to its last entry.
 
-    No hour follows a death. A stay with no entry gets hour 0, so that it does not vanish from the output.
+    No hour follows a death. A stay with no entry gets hour 0, so that it stays in the output.
     """
     fixed = timelines.stays.reindex(columns=["first_hour", "last_hour"]).to_numpy(float).T
     first, last = (
