@@ -218,6 +218,7 @@ def test_two_databases_with_tables_of_one_name_are_kept_apart(tmp_path, write_da
         write_database(tmp_path / version.DATABASE.label, version.DATABASE.schema, rows)
     records = read(tmp_path)
     assert records.stays["person"].nunique() == 2
+    assert batches(members([tmp_path])) is None
     assert records.observations["heart_rate"].to_numpy().tolist() == [[0, 1, 70], [2, 1, 110]]
 
 

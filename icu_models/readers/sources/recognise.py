@@ -29,8 +29,12 @@ def read_source(members: list[Member]) -> Timelines | None:
 
 
 def batches(members: list[Member]) -> Iterator[Timelines] | None:
-    """What `read_source` gives, as groups of whole stays; None unless there is a database."""
-    return _read(members) if _stay_tables(members) else None
+    """What `read_source` gives, as groups of whole stays; None unless it is one database.
+
+    Different sources have different extra columns, which only reading them whole can line up.
+    """
+    alone = len(_stay_tables(members)) == 1 and not set(map(_kind, members)) & set(CHALLENGES)
+    return _read(members) if alone else None
 
 
 def _read(members: list[Member]) -> Iterator[Timelines]:
