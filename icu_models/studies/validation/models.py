@@ -38,7 +38,8 @@ def label(name: str) -> str:
 
 
 def learner_label(name: str) -> str:
-    return "BART" if name == "bart" else name[:1].upper() + name[1:].replace("_", " ")
+    words = " ".join(word.upper() if word in ("aic", "bart") else word for word in name.split("_"))
+    return words[:1].upper() + words[1:]
 
 
 def in_order(names: Iterable[str]) -> list[str]:
