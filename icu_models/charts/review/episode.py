@@ -3,7 +3,8 @@
 import numpy as np
 
 from icu_models.charts import theme
-from icu_models.charts.review.panels import Spec, score_range, stage_ranges
+from icu_models.charts.review.curves import score_range, stage_ranges
+from icu_models.charts.review.panel import Spec
 from icu_models.studies.review.episodes import Episode
 from icu_models.studies.review.stay import Stay
 

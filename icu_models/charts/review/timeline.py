@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from icu_models.charts import theme
-from icu_models.charts.review import panels
-from icu_models.charts.review.panels import Panel, Spec
+from icu_models.charts.review import curves, lanes
+from icu_models.charts.review.panel import Panel, Spec
 from icu_models.studies.review.stay import Stay
 
 OTHER_SCORES = ("nldss", "sofa")
@@ -23,18 +23,18 @@ ZOOMS = {"24 h": 24, "3 days": 72, "7 days": 168, "30 days": 720}
 
 def timeline(stay: Stay, shown: Sequence[str] = USUAL, chosen_hour: int | None = None) -> Spec:
     """`shown` names the other scores and the measurements to draw."""
-    stack = [panels.marks(stay), panels.severity(stay, "ldss", 170, chosen_hour)]
-    stack.append(panels.stage_and_support(stay))
+    stack = [lanes.marks(stay), curves.severity(stay, "ldss", 170, chosen_hour)]
+    stack.append(lanes.stage_and_support(stay))
     if "nldss" in shown:
-        stack.append(panels.severity(stay, "nldss", 120))
+        stack.append(curves.severity(stay, "nldss", 120))
     if "sofa" in shown:
-        stack.append(panels.sofa(stay))
-    stack += [panels.measurement(stay, name) for name in shown if name not in OTHER_SCORES]
+        stack.append(curves.sofa(stay))
+    stack += [curves.measurement(stay, name) for name in shown if name not in OTHER_SCORES]
     figure = _stacked([panel for panel in stack if panel.traces])
     figure["layout"]["shapes"] += [_onset_line(x) for x in stay.clock.positions(stay.onsets.hours)]
     figure["layout"] |= _time_axes(stay)
     # Plotly draws the lower axis only for a trace of its own, so this legend entry sits on it.
-    swatch = {"symbol": "square", "size": 12, "color": panels.NORMAL_COLOUR}
+    swatch = {"symbol": "square", "size": 12, "color": curves.NORMAL_COLOUR}
     key = {"name": "Normal range", "mode": "markers", "marker": swatch, "hoverinfo": "skip"}
     figure["data"].append({"x": [None], "y": [None], "xaxis": "x2", **key})
     return figure

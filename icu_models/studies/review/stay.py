@@ -6,6 +6,7 @@ so `hidden` holds everywhere.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,7 @@ class Stay:
     def problem(self) -> str:
         return self.ward.problem(self.row, self.hidden)
 
-    def fact(self, name: str) -> object:
+    def fact(self, name: str) -> Any:
         """A per-stay variable, or None."""
         stays = self.course.timelines.stays
         value = stays[name].array[self.row] if name in stays else None

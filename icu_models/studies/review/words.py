@@ -1,14 +1,17 @@
 """The answer in words: where a stay stands, and what that rests on."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from icu_models.concepts.dictionary import DOSE_UNKNOWN, VARIABLES
-from icu_models.scores.sepsis_stage import STAGES
+from icu_models.scores.sepsis_stage import STAGES, UNKNOWN
 from icu_models.severity.signals import TOO_THIN
 from icu_models.studies.review.stay import Stay
 from icu_models.studies.review.ward import STAGE_NAMES, SUPPORT
+
+Ranges = Mapping[str, Sequence[float]]  # each stage's quartiles
 
 STEADY = 0.05  # a change that rounds to 0.0
 LISTED_ONSETS = 3
@@ -32,6 +35,9 @@ class Summary:
     score: str
     support: str
     shock: str
+    last_stage: str  # where the stage is unknown now
+    ending: str
+    who: str
 
 
 def summarise(stay: Stay) -> Summary:
@@ -47,6 +53,9 @@ def summarise(stay: Stay) -> Summary:
         _score_sentence(stay, now),
         _support_sentence(now),
         _shock_sentence(stay),
+        _last_known_stage(stay),
+        _ending(stay),
+        _who(stay),
     )
 
 
@@ -71,7 +80,7 @@ def lacks_infection(stay: Stay) -> bool:
     return not (stay.course.assume_infection or stay.course.stages.infection_recorded[stay.row])
 
 
-def typical_of(score: float, ranges: dict[str, tuple[float, float, float]]) -> str:
+def typical_of(score: float, ranges: Ranges) -> str:
     """Where a score lies among the stages' middle halves."""
     stages = [stage for stage in STAGES if stage in ranges]
     if within := [stage for stage in stages if ranges[stage][0] <= score <= ranges[stage][2]]:
@@ -101,8 +110,15 @@ def lapse_note(change: float, lapsed: float) -> str:
 
 
 def support_phrase(name: str, rate: float) -> str:
-    label, unit = SUPPORT[name].lower(), VARIABLES[name].unit
-    return f"{label} {rate:.2g} {unit}" if unit and rate > DOSE_UNKNOWN else label
+    label, given = SUPPORT[name].lower(), dose(name, rate)
+    return f"{label} {given} {VARIABLES[name].unit}" if given else label
+
+
+def dose(name: str, rate: float) -> str:
+    """Empty where only the fact of running is known."""
+    if not VARIABLES[name].unit or rate <= DOSE_UNKNOWN:
+        return ""
+    return f"{round(rate, 3 if rate < 0.1 else 2):g}"
 
 
 def reading(name: str, value: float) -> str:
@@ -147,13 +163,40 @@ def _support_sentence(now: dict[str, float]) -> str:
     return f"On {listed(running)}: L-DSS does not see support, so it can understate the illness."
 
 
+def _last_known_stage(stay: Stay) -> str:
+    known = np.flatnonzero(stay.stages != UNKNOWN)
+    if not len(known) or stay.stages[-1] != UNKNOWN:
+        return ""
+    stage, when = STAGES[stay.stages[known[-1]]], stay.clock.tell(stay.grid.hours[known[-1]])
+    return f"The last known stage was {_IN_PROSE[stage]}, at {when}."
+
+
+def _ending(stay: Stay) -> str:
+    """So that a record which ends in death never reads as a patient still in the bed."""
+    if (died := stay.fact("died_hours")) is not None:
+        return f"The patient died at {stay.clock.tell(died)}."
+    return "The patient died in hospital." if stay.fact("died") else ""
+
+
+def _who(stay: Stay) -> str:
+    if stay.hidden:
+        return ""
+    age, admitted = stay.fact("age"), stay.fact("admitted_at")
+    parts = [
+        age and f"age {int(age)}",
+        stay.fact("sex"),
+        admitted and f"admitted {admitted.day} {admitted:%b %Y}",
+    ]
+    text = ", ".join(filter(None, parts))
+    return text and f"{text[0].upper()}{text[1:]}."
+
+
 def _shock_sentence(stay: Stay) -> str:
     times = [stay.clock.tell(hours) for hours in stay.onsets.hours]
     if not times:
-        if lacks_infection(stay):
-            return ""
-        recorded = stay.onset_basis == "recorded"
-        return "The file records no shock onset." if recorded else "No septic shock was found."
+        if stay.onset_basis == "recorded":
+            return "The file records no shock onset."
+        return "" if lacks_infection(stay) else "No hour meets the rule for septic shock."
     if len(times) > LISTED_ONSETS:
         times = [f"{times[-1]}, the last of {len(times)}"]
     return f"Shock began at {listed(times)}, {_ONSET_BASIS[stay.onset_basis]}."
