@@ -50,6 +50,8 @@ LIMITS = [
     "interval.",
     "The published SAPS II points are a prior: every variable keeps at least a third of its SAPS "
     "II effect, and nearly all of it at values too rare to learn from.",
+    "For the same reason the very highest risks lean on SAPS II, and can exceed what the training "
+    "data shows: read one above 70% as very high, and no more exactly.",
     "The 95% interval covers chance in the training data, and what was not measured. It does not "
     "cover differences between hospitals, or what the 17 variables cannot see, such as diagnosis.",
     "Contributions and curves are associations, not the effects of treating a variable.",

@@ -16,7 +16,7 @@ LOG_ODDS_PER_POINT = 0.0737  # the linear term of the published equation
 # SAPS II gives hypothermia and alkalosis nothing; APACHE II gives their extremes this many points.
 UNSCORED_SIDE_POINTS = 4
 # SAPS II's last bands are open-ended, yet a potassium of 8 is worse than one of 5.5.
-BEYOND_LAST_BAND_POINTS = 3
+BEYOND_LAST_BAND_POINTS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +84,33 @@ SIDES = (
     _graded("bilirubin", 0.7, 1.2, 2.5, 4.5, 8, 15, 35),
     *(_flag(name, points) for name, points in saps2.CHRONIC_DISEASE_POINTS.items()),
 )
-STEPS = [len(side.knots) - 1 for side in SIDES]
-PRIOR = [LOG_ODDS_PER_POINT * np.diff(side.points) for side in SIDES]
-"""For each side, the rise in log-odds that SAPS II expects from each knot to the next."""
-INPUT_OF_SIDE = np.array([list(INPUTS).index(side.name) for side in SIDES])
+# The last column grades the SAPS II total. Patients with such totals are rare, and a
+# cohort of long stays lacks those who died early, so the prior keeps the risk rising there.
+TOTAL_KNOTS = np.array([85, 95, 105, 130, 163])
+
+PRIOR = [
+    *(LOG_ODDS_PER_POINT * np.diff(side.points) for side in SIDES),
+    LOG_ODDS_PER_POINT * np.diff(TOTAL_KNOTS),
+]
+"""For each column, the rise in log-odds that SAPS II expects from each knot to the next."""
+STEPS = [len(rises) for rises in PRIOR]
 
 
 def grades(values: Values) -> np.ndarray:
-    """Stays by SIDES."""
+    """A row per stay: a grade for each of SIDES, then one for the SAPS II total."""
     filled = completed(values)
-    return np.column_stack([side.grade(filled[side.column]) for side in SIDES])
+    total = np.interp(_total_points(filled), TOTAL_KNOTS, np.arange(len(TOTAL_KNOTS)))
+    return np.column_stack([*(side.grade(filled[side.column]) for side in SIDES), total])
+
+
+def _total_points(filled: Values) -> np.ndarray:
+    """From the model's own inputs, so that a gap counts as the normal value here too."""
+    points = {
+        name: np.max([bands.points(filled[column]) for column in INPUTS[name].columns], axis=0)
+        for name, bands in saps2.BANDS.items()
+    }
+    points["pao2_fio2"] *= filled["ventilated"]
+    diseases = [filled[name] * worth for name, worth in saps2.CHRONIC_DISEASE_POINTS.items()]
+    by_type = np.array([saps2.ADMISSION_POINTS[kind] for kind in ADMISSION_TYPES])
+    admission = by_type[filled["admission_type"].astype(int)]
+    return sum(points.values()) + np.max(diseases, axis=0) + admission

@@ -88,7 +88,7 @@ class SiculaModel:
 
     def risks(self, table: pd.DataFrame, saps2: Score, apache2: Score, sofa: Score) -> pd.DataFrame:
         """Every first-day model's risk, for a first-day table and its three scores."""
-        columns = {}
+        columns: dict[str, np.ndarray] = {}
         for name, design in first_day_designs(table, saps2, apache2, sofa).items():
             if name == BEDSIDE:
                 columns |= self._with_interval(design, unmeasured(given_values(table)))

@@ -152,7 +152,8 @@ def _name(source: str) -> str:
 
 def _learners(held_out: HeldOut, rows: np.ndarray) -> Json:
     """The paper's Figure 3, for each model that has a library. A weight is the folds' mean."""
-    cohort, libraries = held_out.cohort, {}
+    cohort = held_out.cohort
+    libraries: Json = {}
     for model, risks in held_out.by_learner.items():
         weights = pd.DataFrame(held_out.weights[model]).mean()
         scored = rows & ~np.isnan(risks[ENSEMBLE])
