@@ -49,7 +49,7 @@ def difference_test(
 def share(flags: np.ndarray, subjects: np.ndarray) -> Estimate:
     _freedom(subjects)
     totals = np.bincount(np.unique(subjects, return_inverse=True)[1], _influence(1.0 * flags))
-    return share_with_variance(flags.mean(), totals @ totals, len(flags))
+    return share_with_variance(flags.mean(), float(totals @ totals), len(flags))
 
 
 def share_with_variance(value: float, variance: float, count: int) -> Estimate:

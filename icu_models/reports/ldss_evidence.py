@@ -34,6 +34,10 @@ PRESUMED = (
     "two low systolic readings. That is far easier to recognise than true shock, where a "
     "vasopressor can hide the low pressure."
 )
+SAME_HOSPITAL = (
+    "MIMIC and the 2019 data's hospital A come from one Boston hospital, so a few patients may be "
+    "in both under different ids."
+)
 NEW_FIT = (
     f"The paper ({paper.CITATION}) used MIMIC-II, which needs credentials, and published neither "
     "its features nor its weights. Ours is a new fit on other patients, so its figures cannot be "
@@ -67,6 +71,8 @@ def conclusions(evidence: dict) -> list[str]:
 def _summary(evidence: dict) -> list[Block]:
     judged = [result for result in evidence["ordering"] if "accuracy" in result]
     presumed = [PRESUMED.format(**result) for result in judged if result["mostly_presumed"]]
+    overlap = [SAME_HOSPITAL for result in judged[1:] if "MIMIC" in result["label"]]
+    lacking = [line for result in judged for line in _lacking(result)]
     losses = list(findings.losses(judged, evidence["shock"]))
     return [
         Heading("On patients that the model had not seen", f"{evidence['model']}. {ACCURACY}"),
@@ -74,9 +80,10 @@ def _summary(evidence: dict) -> list[Block]:
         Caution(SHARED_INPUTS),
         Heading("What the experiments found"),
         Points(conclusions(evidence)),
-        *([Heading("Where we lose"), Points(losses)] if losses else []),
+        Heading("Where we lose"),
+        Points(losses or ["Nowhere in these analyses."]),
         Heading("Why the figures differ"),
-        Points([NEW_FIT, *presumed, *(line for result in judged for line in _lacking(result))]),
+        Points([NEW_FIT, *presumed, *lacking, *overlap]),
     ]
 
 

@@ -12,11 +12,11 @@ def on_ordering(result: dict) -> str:
     if "reason" in result:
         return f"{result['label']}: {result['reason']}"
     verdicts = [
-        f"{_sided(gain, 'better than', 'worse than', 'not clearly different from')} "
-        f"{model_style(name).label}, by {interval(gain, 3)}"
+        f"{_sided(gain, 'above', 'below', 'not clearly different from')} "
+        f"{model_style(name).label}'s, by {interval(gain, 3)}"
         for name, gain in result["ldss_less"].items()
     ]
-    return f"{result['label']}: L-DSS orders the stages {', and '.join(verdicts)}."
+    return f"{result['label']}: L-DSS's ordering accuracy is {', and '.join(verdicts)}."
 
 
 def on_few_pairs(curve: list[dict]) -> str:
@@ -38,7 +38,8 @@ def on_shock(result: dict) -> str:
 
 def _shock_sentences(result: dict, trends: dict) -> Iterator[str]:
     ldss = trends["ldss"]
-    presumed = f", {count} of them presumed" if (count := result["presumed_onsets"]) else ""
+    count = result["presumed_onsets"]
+    presumed = f" ({'all' if count == ldss['events'] else count} presumed)" if count else ""
     onsets = f"{ldss['events']} shock onsets{presumed}"
     yield f"L-DSS rose (Δ1 > 0) before {percent(ldss['share'])} of {onsets}."
     if "mean" in (lead := result["less_controls"]):
@@ -48,18 +49,22 @@ def _shock_sentences(result: dict, trends: dict) -> Iterator[str]:
         verdict = _sided(earlier["mean"], "a rise remains", "it falls", "there is no clear rise")
         yield f"Without the readings that define onset, {verdict}: {interval(earlier['mean'])}."
     if "mean" in (systolic := trends["systolic"]):
-        yield f"Systolic pressure alone fell before {percent(systolic['share'])} of them."
+        fell = f"{percent(systolic['share'])} of {systolic['events']}"
+        yield f"Systolic pressure alone fell before {fell}."
 
 
 def losses(orderings: list[dict], shocks: list[dict]) -> Iterator[str]:
     """Found in the figures, so that the list changes when they do."""
     for result in orderings:
-        for row in result["by_stages"]:
-            if row[best := max(("apache2", "sofa"), key=row.__getitem__)] > row["ldss"]:
-                yield (
-                    f"{result['label']}: for {stages_label(row)}, L-DSS has {row['ldss']:.2f} and "
-                    f"{model_style(best).label} {row[best]:.2f}."
-                )
+        behind = [
+            f"{stages_label(row)}, {row['ldss']:.2f} against {model_style(best).label}'s "
+            f"{row[best]:.2f}"
+            for row in result["by_stages"]
+            for best in [max(("apache2", "sofa"), key=row.__getitem__)]
+            if round(row[best], 2) > round(row["ldss"], 2)
+        ]
+        if behind:
+            yield f"{result['label']}: L-DSS is less accurate for {'; '.join(behind)}."
     for result in shocks:
         ours, theirs = (
             result["trends"][name]["delta1"] for name in ("earlier", "systolic_earlier")

@@ -93,7 +93,9 @@ class SeverityModel:
             block = slice(start, start + BLOCK_HOURS)
             signals = Signals(chart, grid.where(block))
             features, enough = signals.features(self.means), signals.enough
-            for column, score in enumerate([features @ self.weights, self.trees.predict(features)]):
+            # Unlike a matrix product, this adds up every row in one order, wherever it lies.
+            linear = sum(features[:, n] * weight for n, weight in enumerate(self.weights))
+            for column, score in enumerate([linear, self.trees.predict(features)]):
                 scores[block, column] = np.where(enough, tidy(score), np.nan)
         return pd.DataFrame(scores, columns=list(SCORES), copy=False)
 

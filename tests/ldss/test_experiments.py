@@ -90,11 +90,13 @@ def test_the_commands_agree_and_write_no_patients_id(stays, tmp_path, small_reci
     rows.assign(patient_id="secret" + rows["patient_id"].astype(str)).to_csv(
         chart := tmp_path / "ward.csv", index=False
     )
-    assert main(["train", "ldss", str(chart), "--out", str(tmp_path / "m")]) == 0
-    assert main(["reproduce", "ldss", str(chart), "--out", str(tmp_path / "results")]) == 0
+    assert main(["train", "ldss", str(chart), "--jobs=1", "--out", str(tmp_path / "m")]) == 0
+    assert (
+        main(["reproduce", "ldss", str(chart), "--jobs=1", "--out", str(tmp_path / "results")]) == 0
+    )
     evidence = json.loads((tmp_path / "results" / "ldss-evidence.json").read_text())
     assert evidence["model"] == SeverityModel.load(tmp_path / "m").name
-    assert "L-DSS orders the stages" in capsys.readouterr().err
+    assert "L-DSS's ordering accuracy is" in capsys.readouterr().err
     assert not any(b"secret" in path.read_bytes() for path in (tmp_path / "results").iterdir())
 
 

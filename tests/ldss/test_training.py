@@ -99,7 +99,8 @@ def test_the_manuals_example_learns_kidney_injury(tmp_path, monkeypatch, capsys,
     example = {}
     exec(blocks["python"], example)
     for command in blocks["sh"].splitlines():
-        assert main(shlex.split(command)[1:]) == 0
+        words = shlex.split(command)[1:]
+        assert main([*words, "--jobs=1"] if words[0] == "train" else words) == 0
     scores = pd.read_csv("kidney-scores.csv")[["ldss", "nldss"]]
     assert scores.corrwith(pd.Series(example["injury"]), method="spearman").min() > 0.9
     model = SeverityModel.load(tmp_path / "kidney.icumodel")

@@ -103,8 +103,11 @@ def _held_out(
     trial = _apart(lesson, split_patients(patient, random) == Part.TEST)
     if min(len(trial.pairs), len(trial.checks)) < FEWEST_TO_JUDGE_BY:
         return {}
-    rankers = zip(("ldss", "nldss"), _tuned(trial, patient, random), strict=True)
-    scores = {name: trial.teach(ranker).predict(trial.features) for name, ranker in rankers}
+    linear, trees = _tuned(trial, patient, random)
+    scores = {
+        "ldss": trial.teach(linear).predict(trial.features),
+        "nldss": trial.teach(trees).predict(trial.features),
+    }
     try:
         return {
             name: pair_accuracy_interval(values, trial.checks, patient)

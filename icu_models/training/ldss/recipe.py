@@ -7,14 +7,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils.parallel import Parallel, delayed
 
 from icu_models.features.chart import Chart
 from icu_models.features.series import Points
 from icu_models.learners.ldss import LDSS
 from icu_models.learners.nldss import NLDSS
+from icu_models.learners.parallel import run_all
 from icu_models.metrics.ordering import pair_accuracy
-from icu_models.progress import track
 from icu_models.severity.model import SeverityModel
 from icu_models.severity.signals import Signals
 
@@ -105,9 +104,7 @@ def _smoothest(ranker: Ranker, shares: Sequence[float], lessons: Sequence[Lesson
 
 
 def _accuracies(rankers: Sequence[Ranker], lessons: Sequence[Lesson], label: str) -> np.ndarray:
-    jobs = (delayed(validation_accuracy)(ranker, lessons) for ranker in rankers)
-    results = Parallel(prefer="threads", return_as="generator")(jobs)
-    return np.array(list(track(results, label, len(rankers))))
+    return np.array(run_all(validation_accuracy, [(one, lessons) for one in rankers], label))
 
 
 def _with(ranker: Ranker, **settings: float) -> Ranker:
