@@ -7,7 +7,7 @@ from icu_models.api.export import EXCEL_ROWS, to_csv, to_excel
 from icu_models.api.scoring import Scored, score_records
 from icu_models.charts.theme import model_style
 from icu_models.ui import models
-from icu_models.ui.form.examples import ADMISSIONS
+from icu_models.ui.form.examples import MADE_UP_STAYS
 from icu_models.ui.open_row import fill_from_row
 from icu_models.ui.text import counted, plain
 from icu_models.ui.upload import ask_for_data
@@ -19,8 +19,8 @@ EXCEL_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _OPEN = "cohort-open"
 _RISKS = {
     **{name: model_style(name).label for name in ("sicula_risk", "saps2_risk", "apache2_risk")},
-    "sicula_low": "SICULA from",
-    "sicula_high": "SICULA to",
+    "sicula_low": "95% from",
+    "sicula_high": "to",
     "extended_risk": model_style("extended_risk").label,
 }
 _TITLES = {
@@ -43,7 +43,7 @@ def show_cohort() -> None:
     data = ask_for_data(
         "compare-data",
         "An admission table with one row per stay, or timelines (CSV, Excel or Parquet)",
-        examples={"Load an example": ADMISSIONS},
+        examples={"Load an example": MADE_UP_STAYS},
     )
     if data is None:
         st.caption(
@@ -110,11 +110,11 @@ def _show_table(scored: Scored, shown: pd.DataFrame) -> None:
         "open": columns.ButtonColumn(
             "In the form",
             pinned=True,
-            type="tertiary",
+            type="secondary",
             key=_OPEN,
             on_click=lambda: fill_from_row(scored, st.session_state[_OPEN]["row"]),
         ),
     }
-    st.dataframe(
-        shown, column_config=config, hide_index=True, placeholder="", lazy=False, key="cohort"
+    st.container(key="cohort").dataframe(
+        shown, column_config=config, hide_index=True, placeholder="", lazy=False
     )

@@ -1,6 +1,7 @@
 """Keeps patients off the disk, out of the log and away from other hosts."""
 
 import logging
+import threading
 import traceback
 import warnings
 from typing import Any
@@ -28,6 +29,7 @@ def protect_process() -> None:
     net_util.get_internal_ip = lambda: None
     logging.setLogRecordFactory(_record_without_data)
     warnings.formatwarning = _warning_without_data
+    threading.excepthook = _log_thread_error
 
 
 def _record_without_data(*args: Any, **kwargs: Any) -> logging.LogRecord:
@@ -42,6 +44,10 @@ def _record_without_data(*args: Any, **kwargs: Any) -> logging.LogRecord:
         record.msg = f"{record.levelname} from {record.pathname}:{record.lineno}"
         record.args = None
     return record
+
+
+def _log_thread_error(failure: threading.ExceptHookArgs) -> None:
+    logging.getLogger(__name__).error("A thread failed", exc_info=failure.exc_value)
 
 
 def _warning_without_data(

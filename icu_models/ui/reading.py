@@ -20,11 +20,12 @@ LISTED_NOTES = 30
 def show(key: str, dataset: Dataset) -> None:
     """A one-line summary that opens into the details."""
     report = None if isinstance(dataset.reading, Refusal) else dataset.reading.report
-    label = _summary(dataset) if report else f"Correct how {plain(dataset.name)} is read"
-    details = st.expander(label, key=f"{key}-reading", on_change="rerun")
-    if not details.open:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(_summary(dataset) if report else plain(dataset.name), width="content")
+        is_open = st.toggle("See how it was read, or correct it", key=f"{key}-reading")
+    if not is_open:
         return
-    with details:
+    with st.container(border=True):
         if report:
             _show_report(key, report)
         _offer_correction(key, dataset.mapping, report)
@@ -46,7 +47,7 @@ def _summary(dataset: Dataset) -> str:
         parts.append(f":orange[{counted(unused, 'column')} not used]")
     if report.notes:
         parts.append(counted(len(report.notes), "note"))
-    return " · ".join([*parts, "see how it was read"])
+    return " · ".join(parts)
 
 
 def _show_report(key: str, report: ReadReport) -> None:

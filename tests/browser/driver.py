@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-PATIENCE_MS = 60_000
+PATIENCE_MS = 45_000
 LAPTOP, TABLET = (1366, 768), (820, 1180)
 
 # True once Streamlit has been idle, with every element drawn, for a fifth of a second.

@@ -8,6 +8,7 @@ import pandas as pd
 
 from icu_models.api.scoring import Scored, score_records
 from icu_models.errors import Refusal
+from icu_models.readers.question import Question
 from icu_models.readers.read import read
 from icu_models.records import Records
 from icu_models.scores.apache2 import apache2
@@ -19,6 +20,7 @@ from icu_models.ui.form.fields import DISEASES, FIELDS, Control, Field
 from icu_models.ui.form.state import NOT_MEASURED, Entry, Origin, Typed
 
 REQUIRED = ("age", "admission_type")
+_AMBIGUOUS = "this can be read in two ways; type it with no thousands separator"
 
 
 @dataclass(eq=False)
@@ -64,6 +66,8 @@ class Analysis:
             lacking.pop("admission_type", None)
         try:
             discards = self.records.report.discards
+        except Question as question:
+            return lacking | {_field_of(question.column): _AMBIGUOUS}
         except Refusal as refusal:
             return lacking | {"": str(refusal)}
         unusable = {

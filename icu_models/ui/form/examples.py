@@ -7,7 +7,7 @@ import streamlit as st
 from icu_models.ui import models
 from icu_models.ui.paths import ASSETS
 
-ADMISSIONS = ASSETS / "examples" / "made-up-admissions.csv"
+MADE_UP_STAYS = ASSETS / "examples" / "made-up-admissions.csv"
 PAPER_PATIENTS = ASSETS / "examples" / "sicula-table-4.csv"
 
 # As printed in Table 4 of Pirracchio and others, Lancet Respir Med 2015;3:42.
@@ -40,7 +40,7 @@ PAPER_NOTES = {
 
 def offer_example() -> None:
     title = "Made-up example: pneumonia with septic shock"
-    st.button("Load an example", on_click=_load, args=(ADMISSIONS, 0, title), size="medium")
+    st.button("Load an example", on_click=_load, args=(MADE_UP_STAYS, 0, title), size="medium")
 
 
 def offer_paper_patients() -> None:

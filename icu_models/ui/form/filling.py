@@ -43,11 +43,11 @@ def fill(scored: Scored, row: int, title: str) -> None:
     """Replace what is in the form, and analyse it. Call this before the form is drawn."""
     day = scored.first_day.iloc[row].to_dict()
     state.reset()
-    st.session_state[state.UNITS] = state.units() | _units_in_file(scored, day)
+    st.session_state[state.FILE_UNITS] = file_units = _units_in_file(scored, day)
     values = day | _gas(scored, row, day) | _urine(day)
     for field in FIELDS.values():
         if field.is_typed:
-            _fill_boxes(field, values)
+            _fill_boxes(field, values, unit_of(field.name, file_units))
         else:
             st.session_state[state.key(field.name)] = _choice(field, values)
     entry = state.entry()
@@ -56,6 +56,7 @@ def fill(scored: Scored, row: int, title: str) -> None:
     origin = state.Origin(title, entry, _beyond_the_form(day, from_form), left_out[row])
     st.session_state[state.ORIGIN] = origin
     st.session_state[state.ANALYSIS] = Analysis(entry, scored.model, origin)
+    st.session_state[state.IS_NEW] = True
 
 
 def _units_in_file(scored: Scored, day: dict[str, Any]) -> Units:
@@ -88,7 +89,7 @@ def _urine(day: dict[str, Any]) -> dict[str, float]:
     return {"urine_output": volume, "urine_hours": np.nan if np.isnan(volume) else hours}
 
 
-def _fill_boxes(field: Field, values: dict[str, Any]) -> None:
+def _fill_boxes(field: Field, values: dict[str, Any], file_unit: str) -> None:
     ends = ("min", "max") if field.control is Control.TWO_VALUES else (field.worst,)
     found = [values.get(field.name, values.get(f"{field.name}_{end}")) for end in ends]
     numbers = list(dict.fromkeys(value for value in found if pd.notna(value)))
@@ -97,8 +98,8 @@ def _fill_boxes(field: Field, values: dict[str, Any]) -> None:
         if value == DOSE_UNKNOWN:
             state.put(slot, "yes")
             continue
-        given = wording.in_unit(field.name, value, unit)
-        state.put(slot, wording.number(given), state.Typed(f"{given:.6f}", unit))
+        exact = state.Typed(f"{wording.in_unit(field.name, value, file_unit):.6f}", file_unit)
+        state.put(slot, wording.number(wording.in_unit(field.name, value, unit)), exact)
     if field.is_measurement and not numbers and not _answered_elsewhere(field.name, values):
         st.session_state[state.absent_key(field.name)] = True
 

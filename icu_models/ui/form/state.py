@@ -10,6 +10,8 @@ from icu_models.ui.form.fields import FIELDS, PRESETS, Field, Units, unit_of
 ANALYSIS = "form-analysis"
 ORIGIN = "form-origin"
 UNITS = "form-units"
+FILE_UNITS = "form-file-units"
+IS_NEW = "form-result-is-new"
 VIEW = "compare-view"
 _EXACT = "form-exact"
 
@@ -58,7 +60,8 @@ def absent_key(name: str) -> str:
 
 
 def units() -> Units:
-    return st.session_state.get(UNITS, PRESETS["US"])
+    """The visitor's own choice, which no file overrides: they will type the next patient in it."""
+    return st.session_state.get(UNITS) or PRESETS["US"] | st.session_state.get(FILE_UNITS, {})
 
 
 def entry() -> Entry:
@@ -78,7 +81,7 @@ def typed_in(field: Field, slot: str) -> Typed | None:
     """A box that shows a converted or rounded number still means the number behind it."""
     text = (st.session_state.get(key(slot)) or "").strip()
     shown, exact = st.session_state.get(_EXACT, {}).get(slot, (None, None))
-    if text == shown:
+    if exact and text == shown:
         return exact
     return Typed(text, unit_of(field.name, units())) if text else None
 
@@ -94,7 +97,7 @@ def forget_exact(slot: str) -> None:
 
 
 def reset() -> None:
-    """Empty the form for the next patient. The units stay."""
+    """Empty the form for the next patient. The visitor's own units stay."""
     for field in FIELDS.values():
         if field.is_typed:
             st.session_state[absent_key(field.name)] = False
@@ -103,3 +106,4 @@ def reset() -> None:
         else:
             st.session_state[key(field.name)] = [] if field.name == "diseases" else None
     st.session_state[ANALYSIS] = st.session_state[ORIGIN] = None
+    st.session_state[FILE_UNITS] = {}

@@ -72,7 +72,7 @@ def _title(field: Field) -> str:
 def _show_boxes(field: Field) -> None:
     units = state.units()
     unit = "% or fraction" if field.name == "fio2" else wording.unit_label(field.name, units)
-    label = f"{_title(field)} :gray[{unit}]" if unit else field.label
+    label = f"{_title(field)} *{unit}*" if unit else field.label
     absent = bool(st.session_state.get(state.absent_key(field.name)))
     for slot in field.slots:
         first = slot == field.name
@@ -136,7 +136,7 @@ def _show_choice(field: Field) -> None:
         admission = field.control is Control.ADMISSION
         labels = ADMISSIONS if admission else {"no": "No", "yes": "Yes"}
         st.segmented_control(
-            f"{field.label} :gray[required]" if admission else field.label,
+            f"{field.label} *required*" if admission else field.label,
             list(labels),
             format_func=labels.__getitem__,
             key=key,

@@ -7,6 +7,7 @@ from icu_models.concepts.variable import Kind
 from icu_models.ui.form.fields import ADMISSIONS, Units, unit_of
 
 _SHORT_LABELS = {"gcs": "GCS", "ventilated": "Ventilation", "mean_arterial_pressure": "MAP"}
+_BEFORE_UNIT = {"/min": "", "%": "", "10⁹/L": " ×"}
 
 
 def label(name: str, units: Units) -> str:
@@ -42,4 +43,4 @@ def value_text(name: str, values: list, units: Units) -> str:
         return "dose unknown"
     shown = dict.fromkeys(number(in_unit(name, value, unit_of(name, units))) for value in values)
     unit = "mL/day" if name == "urine_output" else unit_label(name, units)
-    return f"{'–'.join(shown)}{'' if unit in ('/min', '%') else ' '}{unit}".strip()
+    return f"{'–'.join(shown)}{_BEFORE_UNIT.get(unit, ' ')}{unit}".strip()

@@ -12,8 +12,8 @@ from icu_models.ui.result.facts import LIMIT, Facts
 
 SIDE_BY_SIDE = ("saps2_risk", "apache2_risk", "sicula_risk")
 WHY_THEY_DIFFER = (
-    "They disagree because each was fitted to the patients and care of its time: APACHE II in "
-    "1985 and SAPS II in 1993, when more patients died at the same severity, and SICULA on later "
+    "The scores disagree because each reflects the patients and care of its time: APACHE II "
+    "1985 and SAPS II 1993, when more patients died at the same severity, and SICULA later "
     "stays. They also weigh different variables."
 )
 
@@ -28,7 +28,7 @@ def answer(facts: Facts) -> str:
     below = {
         "saps2_risk": f"{row['saps2']} points",
         "apache2_risk": f"{row['apache2']} points",
-        "sicula_risk": f"{percent(interval[0])} to {percent(interval[1])}",
+        "sicula_risk": f"95%: {percent(interval[0])} to {percent(interval[1])}",
     }
     paper = _in_the_paper(facts)
     cards = "".join(
@@ -41,24 +41,25 @@ def answer(facts: Facts) -> str:
         for model in SIDE_BY_SIDE
     )
     return (
-        f'<h2>Risk of death in hospital</h2><div class="cards">{cards}'
+        f"<h2>Risk of death in hospital <small>Model: {escape(facts.analysis.model.name)}</small>"
+        f'</h2><div class="cards">{cards}'
         f'<p class="sofa" style="border-left-color:{MODELS["sofa_risk"].colour}">'
-        f'{marker("sofa_risk")} <b>SOFA <span data-risk="sofa">{row["sofa"]}</span></b> of 24. '
-        f"It grades organ failure; its {escape(percent(row['sofa_risk']))} is our own fit.</p>"
+        f'{marker("sofa_risk")} <b>SOFA <span data-risk="sofa">{row["sofa"]}</span></b> of 24 '
+        "<small>It has no published risk; the one below is our fit.</small></p>"
         f"</div>{risk_chart(estimates)}"
+        + parts.paragraphs([LIMIT], "quiet")
+        + parts.paragraphs([PAPER_NOTES[paper]] if paper else [], "paper-note")
         + parts.paragraphs(facts.warnings, "warning")
         + parts.completeness(facts)
-        + parts.paragraphs([PAPER_NOTES[paper]] if paper else [], "paper-note")
-        + f'<p class="quiet">{WHY_THEY_DIFFER}</p><p class="quiet">{LIMIT} SICULA’s range is a '
-        f"95% interval. Model: {escape(facts.analysis.model.name)}.</p>"
+        + parts.paragraphs(facts.notes, "note")
+        + parts.paragraphs([WHY_THEY_DIFFER], "quiet")
     )
 
 
 def working(facts: Facts) -> str:
     scored = facts.analysis.scored
     return (
-        parts.paragraphs(facts.notes, "note")
-        + f'<div class="pair">{_points(facts, scored.saps2, "saps2_risk")}'
+        f'<div class="pair">{_points(facts, scored.saps2, "saps2_risk")}'
         f"{_points(facts, scored.apache2, 'apache2_risk')}</div>"
         f"<h3>{marker('sicula_risk')} SICULA <small>percentage points</small></h3>"
         f"{parts.reasons(facts)}{_points(facts, scored.sofa, 'sofa_risk')}"

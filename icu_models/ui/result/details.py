@@ -1,5 +1,7 @@
 """What a result gives on request: text for the notes, a curve, and the model card."""
 
+from functools import partial
+
 import streamlit as st
 
 from icu_models.charts.risk_curve import risk_curve_figure
@@ -13,6 +15,9 @@ from icu_models.ui.result.facts import Facts
 from icu_models.ui.result.notes import for_notes
 from icu_models.ui.text import plain
 
+# Without a rerun on closing, Streamlit opens the dialog again at the next change to the form.
+_dialog = partial(st.dialog, width="medium", on_dismiss="rerun")
+
 
 def offer_details(facts: Facts) -> None:
     with st.container(horizontal=True, key="details", gap="xsmall"):
@@ -24,18 +29,18 @@ def offer_details(facts: Facts) -> None:
             _show_card(facts)
 
 
-@st.dialog("Copy for notes", width="medium")
+@_dialog("Copy for notes")
 def _show_notes(facts: Facts) -> None:
     with st.container(key="notes"):
         st.code(for_notes(facts), language=None, wrap_lines=True)
 
 
-@st.dialog("Model card", width="medium")
+@_dialog("Model card")
 def _show_card(facts: Facts) -> None:
     st.markdown(model_card(facts.analysis.model, shipped_evidence()))
 
 
-@st.dialog("Risk by one variable", width="medium")
+@_dialog("Risk by one variable")
 def _show_curve(facts: Facts) -> None:
     analysis = facts.analysis
     names = list(analysis.explanation.contributions.index)

@@ -14,7 +14,6 @@ from icu_models.sicula.inputs import INPUTS
 from icu_models.ui.form import wording
 from icu_models.ui.form.analysis import Analysis
 from icu_models.ui.form.fields import Units
-from icu_models.ui.form.state import NOT_MEASURED
 
 LIMIT = (
     "This describes similar patients, not what will happen to this one. "
@@ -89,13 +88,13 @@ class Facts:
         found: dict[str, list[str]] = {"Left at normal": [], "Not measured": []}
         for name in self.expected:
             if not self.values(name):
-                state = "Not measured" if self._marked_absent(name) else "Left at normal"
+                state = "Not measured" if self._was_touched(name) else "Left at normal"
                 found[state].append(self.label(name))
         return {state: ", ".join(names) for state, names in found.items() if names}
 
-    def _marked_absent(self, name: str) -> bool:
+    def _was_touched(self, name: str) -> bool:
         boxes = ("pao2", "fio2", "pao2_fio2") if name == "pao2_fio2" else (name,)
-        return any(self.analysis.entry.get(box) == NOT_MEASURED for box in boxes)
+        return any(box in self.analysis.entry for box in boxes)
 
     @cached_property
     def warnings(self) -> list[str]:

@@ -17,7 +17,7 @@ def answer(facts: Facts) -> str:
         f'<p class="quiet">{LIMIT} Model: {escape(facts.analysis.model.name)}.</p></div>'
         + parts.paragraphs(facts.warnings, "warning")
         + parts.completeness(facts)
-        + parts.paragraphs(facts.notes, "quiet")
+        + parts.paragraphs(facts.notes, "note")
     )
 
 

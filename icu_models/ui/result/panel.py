@@ -21,6 +21,12 @@ _INVITATION = (
     "normal. If it was measured and is normal, type it.</p></div>"
 )
 
+# On a tablet the result lies below the form. The comment makes each copy new, so that it runs.
+_BRING_INTO_VIEW = """<script>/* %d */
+requestAnimationFrame(() => document.querySelector(".answer, .cards, .faults")
+    ?.scrollIntoView({block: "nearest", behavior: "smooth"}))
+</script>"""
+
 
 @st.fragment(key=RESULT_FRAGMENT)
 def show_result(every_score: bool) -> None:
@@ -40,6 +46,8 @@ def show_result(every_score: bool) -> None:
         st.html(_faults(faults, changed, fields))
     else:
         _show_answer(analysis, every_score, bool(changed))
+    if st.session_state.pop(state.IS_NEW, False):
+        st.html(_BRING_INTO_VIEW % id(analysis), unsafe_allow_javascript=True)
 
 
 def _analyse() -> None:
@@ -48,6 +56,7 @@ def _analyse() -> None:
 
     origin = st.session_state.get(state.ORIGIN)
     st.session_state[state.ANALYSIS] = Analysis(state.entry(), models.sicula_model(), origin)
+    st.session_state[state.IS_NEW] = True
 
 
 def _reset() -> None:
@@ -67,7 +76,7 @@ def _faults(faults: dict[str, str], changed: list[str], fields: dict[str, Field]
     open_faults = {name: fault for name, fault in faults.items() if name not in changed}
     if not open_faults:
         return '<div class="result invitation"><p>Press Analyse again.</p></div>'
-    # `assets/form.css` gives a box a red border while its name is in this list.
+    # `assets/form.css` draws a box's border in `--fault`, where that is set.
     marks = ",".join(f".st-key-{state.key(name)}" for name in open_faults if name)
     lines = "".join(
         f"<li><b>{fields[name].label}:</b> {escape(fault)}</li>" if name else escape(fault)

@@ -3,6 +3,7 @@
 from html import escape
 
 from icu_models.charts.risk import contribution_bars, percent, tenths_that_add_up
+from icu_models.sicula.inputs import INPUTS
 from icu_models.ui.result.facts import Facts
 
 LARGEST_SHOWN = 5
@@ -16,7 +17,9 @@ def completeness(facts: Facts) -> str:
     gaps = "".join(
         f"<p><em>{state}:</em> {escape(names)}.</p>" for state, names in facts.gaps.items()
     )
-    effect = " The rest are scored as normal, and widen the interval." if gaps else ""
+    effect = " The rest are scored as normal." if gaps else ""
+    if not all(facts.values(name) for name in INPUTS):
+        effect = " The rest are scored as normal, and widen the interval."
     return f'<div class="completeness"><p><b>{facts.count}.</b>{effect}</p>{gaps}</div>'
 
 
@@ -39,7 +42,7 @@ def reasons(facts: Facts) -> str:
             f"{contribution_bars(rest, longest)}</details>"
         )
     return (
-        f'<div class="reasons"><p class="sum"><span>{escape(why.reference.capitalize())}</span>'
+        f'<div class="reasons"><p class="sum"><span>Start: {escape(why.reference)}</span>'
         f'<b>{escape(percent(why.reference_risk))}</b></p>{bars}<p class="sum total">'
         f"<span>This patient</span><b>{escape(percent(why.risk))}</b></p></div>"
     )

@@ -1,0 +1,107 @@
+"""Patients stay with their own visitor: not on disk, in the log, or on another host."""
+
+import sys
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import Server
+
+SECRET = "Zebedee-Quux-4471"
+
+# The app, reporting every file that Python opens for writing, and with a fault in SOFA that
+# quotes the patient, as a library's error might.
+WATCHED_APP = """
+import os, sys, warnings
+from icu_models.api import scoring
+from icu_models.cli.main import main
+
+def report_writing(event, details):
+    if event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR) and ".pyc" not in str(details[0]):
+        print("WROTE", details[0])
+
+def sofa(table, working=scoring.sofa):
+    if table["age"].iloc[0] == 99:
+        warnings.warn(table["patient_id"].iloc[0])
+        raise KeyError(table["patient_id"].iloc[0])
+    return working(table)
+
+scoring.sofa = sofa
+sys.addaudithook(report_writing)
+main()
+"""
+
+
+def test_two_visitors_never_see_each_others_patients(visit):
+    first, second = visit("compare"), visit("compare")
+    first.type(age=91).click("Medical", role="radio").click("Analyse")
+    expect(second.settle().box("age")).to_have_value("")
+    assert "Risk of death" in first.text
+    assert "Risk of death" not in second.click("Analyse").text
+
+    for visitor, name in ((first, "Ada"), (second, "Ben")):
+        visitor.click("Upload a table", role="radio")
+        assert "scored" not in visitor.text
+        visitor.upload({"ward.csv": f"patient_id,age\n{name},70\n"})
+    for visitor, own, other in ((first, b"Ada", b"Ben"), (second, b"Ben", b"Ada")):
+        scores = visitor.download("Download CSV")
+        assert own in scores
+        assert other not in scores
+
+
+def test_no_patient_reaches_the_disk_or_the_log_even_after_an_error(visit, tmp_path):
+    rows = "".join(f"{SECRET}-{'x' * 200}{row},70,88\n" for row in range(6000))
+    assert len(rows) > 2**20
+    with Server(tmp_path, launcher=("-c", WATCHED_APP)) as server:
+        # The first request to a fresh server is a deep link, and must still get the whole app.
+        visitor = visit("compare", server=server)
+        assert "not a medical device" in visitor.text
+        visitor.click("Upload a table", role="radio")
+        visitor.upload({"large.csv": f"patient_id,age,heart_rate\n{rows}"})
+        expect(visitor.page.get_by_text("6,000 stays scored")).to_be_visible()
+        assert visitor.download("Download Excel").startswith(b"PK")
+
+        visitor.click("Clear").upload({f"{SECRET}.csv": f"patient_id,age\n{SECRET},99\n"})
+        expect(visitor.page.get_by_text("Something went wrong")).to_be_visible()
+    log = server.log.read_text()
+    assert "KeyError" in log
+    assert "UserWarning" in log
+    assert "WROTE" not in log
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert [path for path in files if SECRET.encode() in path.read_bytes()] == []
+
+
+def test_text_from_a_file_stays_text(visit):
+    markup = "<img src=x id=planted> ![a](/planted) **bold** :red[b] $c$ www.planted.test"
+    visitor = visit("compare").click("Upload a table", role="radio")
+    page = visitor.page
+    table = f"patient_id,age,gcs,{markup}\n{markup},70,{markup},1\n=1+1,60,15,1\n"
+    visitor.upload({"**bold** ![a](planted).csv": table})
+    page.get_by_text("see how it was read").click()
+    assert "**bold** ![a](planted).csv · 2 stays" in visitor.settle().text
+    planted = page.locator("#planted, [src*=planted], [href*=planted], .katex")
+    expect(planted).to_have_count(0)
+    page.get_by_text("With every point and value").click()
+    assert b"'=1+1" in visitor.settle().download("Download CSV")
+
+    grid = page.locator(".st-key-cohort .dvn-scroller")
+    grid.hover(position={"x": 40, "y": 50})
+    grid.click(position={"x": 40, "y": 50}, delay=100)
+    expect(page.locator(".source")).to_have_text(f"Patient {markup}")
+    expect(page.locator(".warning").first).to_contain_text("<img src=x")
+    expect(planted).to_have_count(0)
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS shows sockets only to root")
+def test_the_server_listens_on_loopback_and_tells_browsers_to_ask_no_other_host(visit, server):
+    sockets = psutil.Process(server.process.pid).net_connections()
+    assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
+
+    visitor = visit("compare").click("Upload a table", role="radio").click("Load an example")
+    assert "Made-up example" in visitor.text
+    with visitor.page.expect_download() as started:
+        visitor.page.get_by_role("button", name="Download CSV").click()
+    headers = visitor.page.request.get(started.value.url).headers
+    assert headers["cache-control"] == "no-store"
+    assert headers["content-security-policy"].startswith("default-src 'self'")
