@@ -101,6 +101,6 @@ def test_evidence_shows_the_stored_figures_beside_the_papers(visit):
     expect(page.locator(CHARTS)).to_have_count(3)
     assert SiculaModel.load().name in visitor.click("Model card", role="tab").text
 
-    visitor.click("Sepsis severity", role="radio")
+    visitor.click("Sepsis severity", role="radio").click("Before shock", role="tab")
     expect(page.locator(CHARTS).first).to_be_visible()
     assert "Something went wrong" not in visitor.text

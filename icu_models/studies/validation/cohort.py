@@ -8,6 +8,7 @@ import pandas as pd
 
 from icu_models.api.scoring import Scored
 from icu_models.errors import Refusal
+from icu_models.sicula.fingerprints import source_labels
 from icu_models.studies.validation.aggregate import Json, aggregate, too_few
 from icu_models.studies.validation.columns import Columns, heading
 from icu_models.studies.validation.exclusions import Exclusion
@@ -72,6 +73,7 @@ def validate_scored(
         "table_one": table_one(scored, groups, included),
         "cautions": [
             *_overlap_cautions(seen, included, apparent),
+            *_same_hospital_cautions(scored),
             *_gap_cautions(gaps(scored.first_day)[included]),
             *_flow_cautions(stays, excluded, keep_readmissions),
         ],
@@ -120,6 +122,17 @@ def _overlap_cautions(
             else f"For these, only the other {included.sum() - count:,} stays count."
         )
         yield f"{used}: {'; '.join(names)}. {consequence}"
+
+
+def _same_hospital_cautions(scored: Scored) -> Iterator[str]:
+    trained = {part["source"] for part in scored.model.header["data"]}
+    sources = set(source_labels(scored.records.stays))
+    if "challenge-2012" in trained and "mimic-iii" in sources:
+        yield (
+            "MIMIC-III contains the 2012 Challenge's patients, whom the fitted models were trained "
+            "on. Only stays with the very same first-day values are recognised and left out, so "
+            "this is not an independent validation of those models."
+        )
 
 
 def _gap_cautions(missing: pd.DataFrame) -> Iterator[str]:
