@@ -130,6 +130,12 @@ def test_one_patients_comparisons_give_a_model_but_no_accuracy(small_recipe):
         train_from_comparisons(cohort, Comparisons(points(0, [3, 4]), points(0, [1, 2])))
 
 
+def test_comparisons_that_teach_nothing_give_no_model(small_recipe):
+    cohort = Cohort.of(timelines(steady(range(30))))
+    with pytest.raises(Refusal, match="No feature tells"):
+        train_from_comparisons(cohort, Comparisons(points(0, range(5, 30)), points(0, range(25))))
+
+
 @pytest.fixture
 def compared(tmp_path):
     vitals = {"heart_rate": 80, "systolic_bp": 120, "temperature": 37}

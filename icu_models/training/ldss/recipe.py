@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from sklearn.base import clone
 
+from icu_models.errors import Refusal
 from icu_models.features.chart import Chart
 from icu_models.features.series import Points
 from icu_models.learners.ldss import LDSS
@@ -84,6 +85,11 @@ def fitted_model(
 ) -> SeverityModel:
     """Fit both scores. The model's name holds `origin` and a digest that tells fits apart."""
     weights = lesson.teach(linear).coef_
+    if not weights.round(6).any():
+        raise Refusal(
+            "No feature tells the worse moments from the better ones, so every score would be 0. "
+            "Check that the comparisons agree, and that the chart has values that differ."
+        )
     predictor = lesson.teach(trees).to_predictor()
     nothing_abnormal = predictor.predict(np.zeros((1, len(weights))))[0]
     header = {
