@@ -7,14 +7,15 @@ urine sodium, venous pH, ionised calcium, baseline creatinine) match nothing.
 _NAMES = {
     "patient_id": "MRN, medical record number, subject id, record id, patient number, patient no,"
     " pt id, pat id, person id, hospital number, NHS number, study id, case id, PID, IPP, subject,"
-    " ID",
+    " patient, ID",
     "stay_id": "ICU stay id, patient unit stay id, admission id, encounter id, episode id,"
     " visit id, hadm id, encounter, CSN",
     "icu_type": "care unit, first care unit, unit type",
     "readmission": "ICU readmission, readmitted, readmit",
     "admitted_at": "ICU admission time, ICU admission date, ICU admission date time, ICU admit"
     " time, ICU admit date, ICU in time, in time, admitted, admission time, admission date,"
-    " admission date time, admit time, admit date, date of admission, time of admission",
+    " admission date time, admit time, admit date, date of admission, time of admission,"
+    " admit date time, ICU admit date time, ICU admitted at",
     "discharged_at": "ICU discharge time, ICU discharge date, ICU discharge date time, ICU out"
     " time, out time, discharge time, discharge date, date of discharge",
     "died_at": "death time, death date, date of death, death date time",
@@ -30,17 +31,18 @@ _NAMES = {
     "hematologic_malignancy": "hematological malignancy, haematologic malignancy, heme malignancy,"
     " haem malignancy",
     "chronic_organ_failure": "chronic organ insufficiency, severe organ insufficiency",
-    "acute_renal_failure": "AKI, acute kidney injury",
-    "heart_rate": "HR, pulse, pulse rate, FC, fréquence cardiaque",
-    "respiratory_rate": "RR, resp, resp rate, resps, respirations, respiration rate, FR,"
-    " fréquence respiratoire",
+    "heart_rate": "HR, pulse, pulse rate, fréquence cardiaque",
+    "respiratory_rate": "RR, resp, resp rate, resps, respirations, respiration rate,"
+    " total respiratory rate, fréquence respiratoire",
     "systolic_bp": "SBP, systolic, sys, sys BP, systolic blood pressure, SysABP, ABPs,"
-    " ABP systolic, art systolic, PAS",
+    " ABP systolic, art systolic",
     "diastolic_bp": "DBP, diastolic, dia, dias BP, dia BP, diastolic blood pressure, DiasABP, ABPd,"
-    " ABP diastolic, art diastolic, PAD",
+    " ABP diastolic, art diastolic",
     "mean_arterial_pressure": "MAP, MBP, mean BP, mean blood pressure, mean arterial BP,"
-    " mean arterial blood pressure, ABPm, ABP mean, art mean, PAM",
-    "temperature": "temp, core temperature, core temp, body temperature, body temp, Tmax, Tmin",
+    " mean arterial blood pressure, ABPm, ABP mean, art mean",
+    "temperature": "temp, core temperature, core temp, body temperature, body temp, Tmax, Tmin,"
+    " oral temp, oral temperature, rectal temp, rectal temperature, tympanic temp, tympanic"
+    " temperature, bladder temp, bladder temperature",
     "spo2": "O2 sat, O2 sats, sats, O2 saturation, oxygen saturation, pulse ox, pulse oximetry",
     "gcs": "GCS total, Glasgow, Glasgow coma, Glasgow coma scale total",
     "gcs_eye": "GCS eyes, GCS E, GCS eye opening, eye opening, eye, eyes",
@@ -83,7 +85,7 @@ _NAMES = {
     "urine_daily": "urine 24 h, urine 24 hr, urine 24 hour, urine output 24 h, urine output 24 hr,"
     " urine output 24 hour, UO 24 h, daily urine, daily urine output, urine per day",
     "fluid_bolus": "bolus, crystalloid bolus, colloid bolus, saline bolus, fluid challenge",
-    "fluid_input": "fluids, fluid, IV fluids, IV fluid, fluid intake, fluid in, maintenance fluid,"
+    "fluid_input": "fluids, IV fluids, IV fluid, fluid intake, fluid in, maintenance fluid,"
     " crystalloid, colloid, OR crystalloid, OR colloid, OR fluids, PACU crystalloid, theatre"
     " fluids, theatre crystalloid, ED fluids, ED crystalloid, pre-admission intake",
     "norepinephrine": "noradrenaline, noradrenalin, norad, norepi, Levophed",
@@ -109,11 +111,11 @@ _NAMES = {
     "end_time": "end, stop time, stop, end date, stop date",
     "variable": "parameter, test, test name, lab, lab name, analyte, measurement, measure, item,"
     " label, observation, component, drug, medication",
-    "value": "value num, result, result value, reading, rate, dose, amount",
+    "value": "value num, val, result, result value, reading, rate, dose, amount",
     "unit": "units, UOM, value UOM, rate UOM, unit of measure, dose unit, rate unit, result unit",
     "specimen": "specimen type, sample type, sample, gas type, blood gas type, sample source,"
     " specimen source, sample site",
-    "blood_pressure": "BP, ABP, art BP, arterial pressure, SBP/DBP, TA",
+    "blood_pressure": "BP, ABP, art BP, arterial pressure, SBP/DBP",
 }
 
 # Names that say something more about their values: (variable, what they say) -> names.

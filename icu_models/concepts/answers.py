@@ -10,12 +10,12 @@ def _folded(texts: str) -> frozenset[str]:
     return frozenset(map(fold, texts.split(", ")))
 
 
-MISSING = _folded(
-    "-, N/A, NaN, NaT, null, none, ND, missing, unknown, unk, not done, not measured,"
+_MISSING = _folded(
+    "N/A, NaN, NaT, null, none, ND, missing, unknown, unk, not done, not measured,"
     " not recorded, not available, not applicable"
 )
-YES = _folded("yes, y, true, t, x, oui, vrai, ja, wahr, present, positive")
-NO = _folded("no, n, false, f, non, faux, nein, falsch, absent, negative")
+YES = _folded("yes, y, true, t, x, oui, vrai, ja, wahr, present")
+NO = _folded("no, n, false, f, non, faux, nein, falsch, absent")
 RUNNING = _folded("on, running, started, start")
 STOPPED = _folded("off, stopped, stop, paused, none, nil")
 
@@ -23,7 +23,9 @@ STOPPED = _folded("off, stopped, stop, paused, none, nil")
 _FLAG_WORDS = {
     "died": (
         _folded("died, dead, death, deceased, expired, non-survivor, décédé"),
-        _folded("alive, survived, survivor, lived, living, home, discharged alive, vivant"),
+        _folded(
+            "alive, survived, survivor, lived, living, home, discharged, discharged alive, vivant"
+        ),
     ),
     "ventilated": (
         RUNNING | _folded("ventilated, intubated, invasive, non-invasive, CPAP, BiPAP, NIV, IMV"),
@@ -62,3 +64,8 @@ def answers(name: str) -> dict[str, float | str]:
         }
     yes, no = _FLAG_WORDS.get(name, (frozenset(), frozenset()))
     return dict.fromkeys(YES | yes, 1.0) | dict.fromkeys(NO | no, 0.0)
+
+
+def is_missing(text: str) -> bool:
+    """Whether a cell says only that there is no value."""
+    return not text.strip("-–—−._/? ") or fold(text) in _MISSING

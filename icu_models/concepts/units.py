@@ -22,6 +22,12 @@ _DOSES = (
     YES_OR_NO,
 )
 _TIMES = (Unit("h"), Unit("min", 1 / 60), Unit("days", 24), Unit("s", 1 / 3600), CLOCK)
+_URINE = (
+    Unit("mL/day"),
+    Unit("L/day", 1000),
+    Unit("mL/h", needs="interval"),
+    Unit("mL/kg/h", needs="interval"),
+)
 _MONOVALENT = ("sodium", "potassium", "chloride", "bicarbonate", "base_excess", "lactate")
 
 # Units that files use, beside the dictionary's own, which the form offers.
@@ -35,8 +41,7 @@ _FURTHER: dict[str, tuple[Unit, ...]] = {
     "calcium": (Unit("mEq/L", 2.004),),
     "magnesium": (Unit("mEq/L", 1.2155),),
     "hemoglobin": (Unit("mmol/L", 1.611),),
-    "urine_output": (Unit("mL/day"), Unit("L/day", 1000), Unit("mL/h", needs="interval")),
-    "urine_daily": (Unit("mL/day"), Unit("L/day", 1000)),
+    **dict.fromkeys(("urine_output", "urine_daily"), _URINE),
     "fluid_input": (Unit("mL/h", needs="interval"),),
     "blood_pressure": (Unit("mmHg"),),
     "time": _TIMES,
@@ -45,7 +50,7 @@ _FURTHER: dict[str, tuple[Unit, ...]] = {
 
 _SPELLINGS = {
     "/min": "per min, per minute, 1/min, bpm, b/min, beats/min, beats per minute, breaths/min,"
-    " breaths per minute, br/min, insp/min, rpm, cpm",
+    " breaths per minute, beats per min, breaths per min, br/min, insp/min, rpm, cpm",
     "mmHg": "torr",
     "°C": "deg C, degrees C, Celsius, degrees Celsius, Cel, ºC, centigrade",
     "°F": "deg F, degrees F, Fahrenheit, degrees Fahrenheit, ºF",
@@ -61,10 +66,11 @@ _SPELLINGS = {
     "mL/day": "mL/d, mL/24h, mL/24hr, mL per day, cc/day",
     "L/day": "L/d, L/24h",
     "mL/h": "mL/hr, mL/hour, mls/hr, cc/h, cc/hr",
+    "mL/kg/h": "mL/kg/hr, cc/kg/h, cc/kg/hr",
     "µmol/L": "micromol/L, mcmol/L, µM, µmol",
-    "mmol/L": "mM, mmol",
+    "mmol/L": "mM",
     "mg/dL": "mg%, mg/100mL",
-    "urea mmol/L": "mmol/L, mM, mmol",
+    "urea mmol/L": "mmol/L, mM",
     "g/dL": "gm/dL, g%",
     "U/L": "IU/L, UI/L",
     "ng/mL": "µg/L",

@@ -18,6 +18,7 @@ def account(tables: list[Table], notes: list[str]) -> ReadReport:
         for table, field in fields
         for cells, cause in field.left_out
     ]
+    discards += [_faulty_rows(t) for t in tables if t.sheet.faulty.any() and not t.is_stay_per_row]
     notes = [note for table in tables for note in table.sheet.notes] + notes
     notes += [note for _, field in fields for note in field.notes]
     columns = pd.DataFrame([row for table in tables for row in _columns(table)], columns=COLUMNS)
@@ -29,7 +30,11 @@ _NO_DISCARDS = pd.DataFrame(columns=DISCARD_COLUMNS)
 
 
 def _all_fields(table: Table) -> list[Field]:
-    return [field for times in table.times.values() for field in times.fields] + table.fields
+    return (
+        [field for times in table.times.values() for field in times.fields]
+        + table.fields
+        + table.unread
+    )
 
 
 def _discards(table: Table, field: Field, cells: np.ndarray, cause: str) -> pd.DataFrame:
@@ -43,6 +48,14 @@ def _discards(table: Table, field: Field, cells: np.ndarray, cause: str) -> pd.D
         texts,
         cause,
     )
+    return pd.DataFrame(dict(zip(DISCARD_COLUMNS, values, strict=True)))
+
+
+def _faulty_rows(table: Table) -> pd.DataFrame:
+    rows, first = np.unique(table.sheet.rows[table.sheet.faulty], return_index=True)
+    causes = [table.sheet.faults[row] for row in rows]
+    stays = table.stay[table.sheet.faulty][first]
+    values = (stays, table.sheet.name, rows, "whole row", "…", causes)
     return pd.DataFrame(dict(zip(DISCARD_COLUMNS, values, strict=True)))
 
 

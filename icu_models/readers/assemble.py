@@ -23,7 +23,8 @@ def assemble(
     for name, frame in observations.items():
         frame = _screen(name, frame.dropna(subset=["hours", "value"]), stays, report)
         if "si" in frame:
-            stays[f"{name}_si"] = stays.index.isin(frame["stay"][frame["si"]])
+            charted_in_si = stays.index.isin(frame["stay"][frame["si"]])
+            stays[f"{name}_si"] = charted_in_si | stays.get(f"{name}_si", False)
         if len(frame):
             kept[name] = frame.filter([*ORDER, "end"]).reset_index(drop=True)
     return Timelines(stays, kept, report)

@@ -69,7 +69,7 @@ def check_bare_units(everything: list[Quantities], mapping: Mapping) -> None:
         name = each.field.name
         if name not in SI_OR_NOT or (name in GASES and gas_units == {"mmHg"}):
             continue
-        if len(each.bare) and _only_default(each).mean() <= 0.05 and _fits(each)[1].any():
+        if len(each.bare) and _only_default(each).mean() <= 0.02 and _fits(each)[1].any():
             raise _question(each, "fits two units, and other columns are in SI units", mapping)
 
 
@@ -100,7 +100,8 @@ def _doubt(quantities: Quantities) -> str:
     if field.name in HIGHEST_MEDIAN_DOSE:
         if np.median(bare) > HIGHEST_MEDIAN_DOSE[field.name]:
             return f"is too high for {variable.unit}"
-        if (bare == 1).all() and 2 < len(bare) < field.present.sum():
+        grades_at_one = field.name.endswith("epinephrine")
+        if grades_at_one and (bare == 1).all() and 2 < len(bare) < field.present.sum():
             return "holds only 0 and 1, which may mean no and yes"
     elif variable.kind is Kind.VOLUME or field.name == "urine_daily":
         if bare.max() < 12 and (bare % 1 > 0).any():
@@ -115,7 +116,7 @@ def _evidently_in_rival(quantities: Quantities) -> bool:
     default, rival = _fits(quantities)
     against, support = bare[rival & ~default], (default & ~rival).sum()
     if len(against) > support and len(against) * 20 > len(bare):
-        # One impossible value is a slip, and is reported. In a unit with its own cuts, it is a hint.
+        # A lone impossible value is a slip to report, unless it shows that the file is in SI.
         slip = np.ptp(against) == 0 and VARIABLES[name].impossible(against[0])
         return not slip or (name in SI_OR_NOT and not support)
     if name not in COHORT_MEDIAN or support * 50 > len(bare):

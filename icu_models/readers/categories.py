@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from icu_models.concepts.answers import MISSING, NO, answers
+from icu_models.concepts.answers import NO, YES, answers, is_missing
 from icu_models.concepts.dictionary import VARIABLES
 from icu_models.concepts.spelling import fold
 from icu_models.concepts.variable import Kind
@@ -17,35 +17,33 @@ _CHALLENGE_HEADERS = {"recordid", "iculos", "sepsislabel", "icutype", "hospadmti
 
 def read_words(field: Field) -> None:
     texts, codes = field.cells.texts, field.cells.codes
+    missing = np.array([is_missing(text) for text in texts], dtype=bool)
     if field.label.kind is Kind.TEXT or field.name == "event":
-        kept = [text if fold(text) not in MISSING else np.nan for text in texts]
-        field.values = np.array(kept, dtype=object)[codes]
+        field.values = np.where(missing, np.nan, np.array(texts, dtype=object))[codes]
         return
-    choices = VARIABLES[field.name].choices
-    known = answers(field.name) | _digits(field)
-    # Folding would drop the sign of -1, and the whole of a lone "+".
-    keys = [m[1] if (m := _DIGIT.fullmatch(t)) else t if re.match(r"[-+<>.,]?\d|\+|✓|✔", t) else fold(t)
-            for t in texts]  # fmt: skip
-    meanings = [known.get(key, np.nan) for key in keys]
-    field.values = np.array(meanings, dtype=object if choices else float)[codes]
+    choices, keys = VARIABLES[field.name].choices, list(map(_key, texts))
+    known = answers(field.name) | _digits(field, keys)
     if field.label.variant == "opposite":
-        is_answer = np.array([key.isdigit() or key in _PLAIN_ANSWERS for key in keys], dtype=bool)
-        field.values = np.where(is_answer[codes], 1 - field.values, field.values)
-    unknown = np.array([key not in known and key not in MISSING for key in keys], dtype=bool)
-    field.report(unknown[codes], _expected(choices))
-    if "outcome" in fold(field.column) or "status" in fold(field.column):
-        if "1" in keys:
-            field.note("was read with 1 as death.")
+        known |= {key: float(not known[key]) for key in known.keys() & {*YES, *NO, "0", "1"}}
+    meanings = np.array([known.get(key, np.nan) for key in keys], object if choices else float)
+    field.values = meanings[codes]
+    field.report(~field.present & ~missing[codes], _expected(choices))
+    if field.name == "died" and "1" in keys and re.search("outcome|status", fold(field.column)):
+        field.note("was read with 1 as death.")
 
 
-_PLAIN_ANSWERS = frozenset(answers("aids")) | NO
+def _key(text: str) -> str:
+    if digit := _DIGIT.fullmatch(text):
+        return digit[1]
+    return text if re.fullmatch(r"[\W\d]+", text) else fold(text)  # -1 is not 1
 
 
-def _digits(field: Field) -> dict[str, float | str]:
+def _digits(field: Field, keys: list[str]) -> dict[str, float | str]:
+    """1 is yes, unless the column is a scale or codes no and yes as 1 and 2."""
     if field.name == "sex" and _CHALLENGE_HEADERS & set(map(fold, field.sheet.columns)):
         return {"0": "female", "1": "male"}
-    digits = {match[1] for text in field.cells.texts if (match := _DIGIT.fullmatch(text))}
-    if VARIABLES[field.name].choices or digits == {"1", "2"}:  # then 1 may be no
+    digits = {key for key in keys if re.fullmatch(r"-?[0-8]", key)} - {"-1"}
+    if VARIABLES[field.name].choices or digits == {"1", "2"} or len(digits - {"0", "1"}) > 1:
         return {}
     return {"0": 0.0, "1": 1.0}
 

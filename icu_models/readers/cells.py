@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 PADDING = " \t\r\n\0\u00a0\u202f\u3000\u200b\ufeff"
+FEW = 50
 _THREE_DECIMALS = re.compile(r"-?\d{1,3}\.\d{3}")
 
 
@@ -24,6 +25,11 @@ class Cells:
 
     @classmethod
     def from_arrow(cls, array: pa.Array | pa.ChunkedArray) -> "Cells":
+        if pa.types.is_dictionary(array.type):
+            coded = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+            words = pa.concat_arrays([coded.dictionary, pa.nulls(1, array.type.value_type)])
+            places = coded.indices.cast(pa.int32()).fill_null(len(words) - 1)
+            return cls.from_arrow(words).take(places.to_numpy())
         encoded = pc.dictionary_encode(_text_or_float(array), null_encoding="encode")
         if isinstance(encoded, pa.ChunkedArray):
             encoded = encoded.combine_chunks()
@@ -71,6 +77,9 @@ class Cells:
 
     def matching(self, pattern: str) -> np.ndarray:
         """Which distinct values hold the pattern."""
+        if len(self.distinct) < FEW:  # Arrow compiles the pattern anew at each call
+            found = [re.search(pattern, text, re.ASCII) is not None for text in self.texts]
+            return np.array(found, dtype=bool)
         return pc.match_substring_regex(self.strings, pattern).to_numpy(zero_copy_only=False)
 
     def per_row(self) -> pd.api.extensions.ExtensionArray:
@@ -95,8 +104,6 @@ class Cells:
 
 def _text_or_float(array: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     kind = array.type
-    if pa.types.is_dictionary(kind):
-        return _text_or_float(array.cast(kind.value_type))
     if pa.types.is_string(kind) or pa.types.is_float64(kind):
         return array
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):

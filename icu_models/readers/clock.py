@@ -106,10 +106,16 @@ def _check_scales(tables: list[Table]) -> None:
     for table in tables:
         time = table.times["time"]
         column = time.fields[0].column
+        if np.isnan(time.seconds).all():
+            raise Refusal(
+                f'{table.sheet.name}: "{column}" holds no readable time. Give hours since ICU'
+                " admission, or dates and times such as 2024-01-31 08:30."
+            )
         if time.scale is Scale.DATE:
             raise Refusal(
                 f'{table.sheet.name}: "{column}" has dates without times, so its values cannot be'
-                " placed in an hour. Add a time column, or give hours since admission."
+                " placed in an hour. Add a time column; or remove the dates, if the values are"
+                " the worst of the first day."
             )
         if time.scale is Scale.CLOCK and len(tables) > 1:
             raise Refusal(

@@ -2,7 +2,6 @@
 
 import datetime
 import re
-import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +17,10 @@ _DATE_THEN_CLOCK = (
     r"(?i)^(?P<date>|.*?[^0-9:])"
     r"(?P<clock>[0-9]{1,4}[:h][0-9]{2}(?:[^0-9].*)?|[0-9]{1,2} ?[ap]\.?m\.?)$"
 )
+# SAS writes 13JAN2024:23:00:00, and HL7 writes 202401132300.
+_JOINED_BY_PROGRAMS = (
+    r"^(?:([0-9]+[A-Za-z]{3}[0-9]+):|(2[0-2][0-9]{6}))([0-2][0-9]:.*|(?:[0-9]{2}){2,3})$"
+)
 _COMPACT_CLOCK = r"^(.*[0-9]{2}[ T])([0-2][0-9])\.?([0-5][0-9])([0-5][0-9])?(Z?)$"
 _WHOLE_DATE = r"^([0-9]{8}|[0-9]+[-/.][0-9A-Za-z]+[-/.][0-9]+)[ T][0-9]"
 _CLOCK = re.compile(
@@ -26,13 +29,12 @@ _CLOCK = re.compile(
 )
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3}
 _ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_ENGLISH = "january february march april may june july august september october november december"
+_FRENCH = "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre"
 _MONTHS = {
     name: number
-    for number, names in enumerate(
-        ["january janvier", "february fevrier", "march mars", "april avril", "may mai", "june juin", "july juillet", "august aout", "september septembre", "october octobre", "november novembre", "december"],
-        start=1,
-    )
-    for full in names.split()
+    for language in (_ENGLISH, _FRENCH)
+    for number, full in enumerate(language.split(), start=1)
     for name in (full, full[:3], full[:4])
     if name != "jui"
 }
@@ -51,6 +53,7 @@ class Written:
 
 def parse_dates(cells: Cells) -> Written:
     texts = pc.utf8_normalize(cells.strings, "NFKC")
+    texts = pc.replace_substring_regex(texts, _JOINED_BY_PROGRAMS, r"\1\2 \3")
     compact = pc.match_substring_regex(texts, _WHOLE_DATE + r"[0-9.]*Z?$")
     if pc.any(compact).as_py():
         with_colons = pc.replace_substring_regex(texts, _COMPACT_CLOCK, r"\1\2:\3\5")
@@ -68,7 +71,7 @@ def parse_dates(cells: Cells) -> Written:
 
 def _date(text: str) -> tuple[float, float]:
     """The day-first and the month-first reading, which are equal when the form leaves no doubt."""
-    tokens = re.findall(r"[0-9]+|[^0-9 ]+", " ".join(words(unicodedata.normalize("NFKC", text))))
+    tokens = re.findall(r"[0-9]+|[^0-9 ]+", " ".join(words(text)))
     tokens = [token for token in tokens if not _FILLER.fullmatch(token)]
     if len(tokens) == 1 and len(tokens[0]) == 8:
         tokens = [tokens[0][:4], tokens[0][4:6], tokens[0][6:]]

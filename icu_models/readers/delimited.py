@@ -13,21 +13,23 @@ import pyarrow as pa
 import pyarrow.csv
 
 from icu_models.errors import Refusal
+from icu_models.readers import limits
+from icu_models.readers.body import under_heading
 from icu_models.readers.cells import PADDING, Cells
-from icu_models.readers.heading import TOP_ROWS, Heading, Rows, find_heading, under_heading
+from icu_models.readers.heading import TOP_ROWS, Heading, Rows, find_heading
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheet import Sheet, check_size
 
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # what Excel writes
+ENCODINGS = ["utf_16", "utf_8", "cp1252", "latin_1"]  # what Excel writes
 TOP_CHARACTERS = 120_000
 
 
 def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     """None for a file with nothing in it."""
-    text = str(
-        charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=9).best() or ""
-    )
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=9)
+    # A table of numbers is too unlike prose for the library's own ranking.
+    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=""))
     if not text.strip(PADDING + SEPARATORS):
         return None
     separator, top, heading = _dialect(name, text[:TOP_CHARACTERS], mapping)
@@ -72,7 +74,7 @@ def _parse(name: str, text: str, separator: str, width: int) -> tuple[list[Cells
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         uneven[row.number - 1] = row.text
-        return "skip"
+        return "error" if len(uneven) > limits.MAX_UNEVEN_ROWS else "skip"
 
     names = [str(number) for number in range(width)]
     try:
@@ -90,8 +92,8 @@ def _parse(name: str, text: str, separator: str, width: int) -> tuple[list[Cells
         rows = [next(_split(line, separator), []) for line in uneven.values()]
     except (pa.ArrowException, csv.Error):
         raise Refusal(
-            f"{name} cannot be split into rows: a quotation mark is never closed, or it is not a"
-            " table. Save it again as CSV."
+            f"{name} cannot be split into even rows: a quotation mark is never closed, or over"
+            f" {limits.MAX_UNEVEN_ROWS:,} rows do not fit the header. Save it again as CSV."
         ) from None
     widths = np.full(table.num_rows + len(rows), width)
     if rows:

@@ -24,7 +24,6 @@ class Field:
     # Reading fills in the rest. Choices and texts are objects; all else is float. NaN is no value.
     values: np.ndarray = field(init=False)
     si: np.ndarray = field(init=False)
-    offsets: np.ndarray = field(init=False)  # of dates and times from UTC, in seconds
     unit_shown: str = ""
     left_out: list[tuple[np.ndarray, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -44,7 +43,10 @@ class Field:
         among: np.ndarray | None = None,
     ) -> "Field":
         """From a whole column, or from the positions `among` it."""
-        rows = np.flatnonzero(cells.filled) if among is None else among[cells.filled[among]]
+        if among is None:
+            rows = np.flatnonzero(cells.filled & ~sheet.faulty)
+        else:
+            rows = among[cells.filled[among] & ~sheet.faulty[among]]
         if len(rows) == len(cells):
             return cls(sheet, column, label, rows, cells, units)
         units = None if units is None else units.take(rows)
@@ -57,6 +59,10 @@ class Field:
     @property
     def present(self) -> np.ndarray:
         return self.values == self.values
+
+    def part(self, cells: np.ndarray, label: Label, rewritten: Cells) -> "Field":
+        """Some of the cells, as a field of another variable."""
+        return Field(self.sheet, self.column, label, self.rows[cells], rewritten.take(cells))
 
     def per_row(self, values: np.ndarray | None = None) -> np.ndarray:
         """The values, or any floats that go with them, with NaN for the sheet's other rows."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 from icu_models.errors import Refusal
 from icu_models.progress import track
@@ -60,7 +60,7 @@ class Member:
             with self.path.open("rb") if self.path else io.BytesIO(self.data) as stream:
                 compressed = stream.read(2) == GZIP_MARK
                 stream.seek(0)
-                yield gzip.open(stream) if compressed else stream  # type: ignore[misc]
+                yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if compressed else stream
         except (OSError, EOFError, zlib.error) as error:
             reason = getattr(error, "strerror", None) or "it is damaged or incomplete"
             raise Refusal(f"{self.name} cannot be read: {reason}. Check the file.") from None

@@ -13,9 +13,12 @@ from icu_models.readers.sheet import Sheet, by_header, check_size
 
 OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
 PARQUET_MARK = b"PAR1"
+NEVER_TABLES = (".pdf", ".doc", ".docx", ".pptx", ".md", ".html", ".json", ".png", ".jpg")
 
 
 def sheets_in(member: Member, mapping: Mapping) -> list[Sheet]:
+    if member.name.lower().endswith(NEVER_TABLES):
+        return [Sheet(member.name, {}, np.arange(0))]
     data = member.read()
     if data.startswith((ZIP_MARK, OLD_EXCEL_MARK)):
         from icu_models.readers.workbooks import read_workbook

@@ -1,28 +1,27 @@
 """Finding a table's header below its titles, for text files and workbooks alike."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from icu_models.concepts.answers import NOT_ARTERIAL, NOT_BLOOD
+from icu_models.concepts.answers import NOT_BLOOD
 from icu_models.concepts.spelling import fold, words
 from icu_models.concepts.units import find_unit, units_of
-from icu_models.concepts.variable import PER_STAY_KINDS
-from icu_models.readers.cells import Cells
-from icu_models.readers.labels import label_of
+from icu_models.concepts.variable import PER_STAY_KINDS, Kind
+from icu_models.readers.labels import Label, label_of
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.sheet import Sheet, by_header
 
 TOP_ROWS = 60
+NAME_COLUMNS = 4  # a flowsheet's variable names are in one of the first
 Rows = list[list[str]]
 
-_TIME_LIKE = re.compile(
+TIME_LIKE = re.compile(
     r"(?i)((h|hr|hour|t) ?)?[-+]?\d[\d.,:/ +tzh-]*( ?([ap]m|hrs?|hours?|min))?"
     r"|.*\d{1,2}:\d\d.*|.*\d{4}"
 )
-_SUMMARY = r"(?i)^((grand |sub)?totals?|sum|mean|average|median):?$"
+_NUMBER = re.compile(r"-?\d[\d.,]*")
 _EXTREME = re.compile(r"(?i)min(imum)?\.?|max(imum)?\.?|lowest|highest")
+_OTHER_SPECIMENS = NOT_BLOOD | {"venous", "vbg", "capillary"}
+_FLOWSHEET_HEADERS = {"patient_id", "stay_id", "variable", "unit", "specimen"}
 
 
 @dataclass(frozen=True)
@@ -33,33 +32,35 @@ class Heading:
     first_body_row: int
     headers: list[str]
     known: int  # how many names were recognised
-    names_in: int | None = None  # in a flowsheet, the column of variable names
     facts: dict[str, str] = field(default_factory=dict)  # "Age: 67", above the table
+    names_in: int | None = None  # in a flowsheet, the column of variable names
 
 
 def find_heading(top: Rows, mapping: Mapping) -> Heading:
-    """The heading among a table's first rows."""
+    """The heading among a table's first rows: the row with the most names and fewest numbers."""
     labels = {text: label_of(text, mapping) for text in {text for row in top for text in row}}
     names = [{labels[text].name for text in row} - {""} for row in top]
-    row = max(range(len(top)), key=lambda i: (len(names[i]), sum(map(bool, top[i])), -i))
-    measured = {
-        text for text, label in labels.items() if label.kind and label.kind not in PER_STAY_KINDS
-    }
-    if "value" not in names[row] and (flowsheet := _flowsheet(top, measured, mapping)):
+    filled = [sum(map(bool, row)) for row in top]
+    merit = [
+        len(known) - sum(bool(_NUMBER.fullmatch(text)) for text in row) if known else 0
+        for known, row in zip(names, top, strict=True)
+    ]
+    row = max(range(len(top)), key=lambda i: (merit[i], filled[i], -i))
+    is_plain = merit[row] > 1 and names[row] - _FLOWSHEET_HEADERS and names[row] != {"time", "unit"}
+    if not is_plain and (flowsheet := _flowsheet(top, labels, mapping)):
         return flowsheet
-    if len(names[row]) <= 1:  # a long file's rows name one variable each, as its header may
-        width = sum(map(bool, top[row]))
-        row = next(i for i in range(row + 1) if sum(map(bool, top[i])) >= width)
-    headers = _with_groups(top[row], top[row - 1] if row else [])
+    if merit[row] < 1:
+        row = next(i for i in range(row + 1) if filled[i] * 2 > filled[row] or i == row)
+    headers = _with_groups(top[row], top[row - 1] if row else [], labels)
     body = row + 1
     for join in (_with_extremes, _with_units):
-        if body < len(top) and (joined := join(headers, _padded(top[body], headers), mapping)):
+        if body < len(top) and (joined := join(headers, padded(top[body], len(headers)), mapping)):
             headers, body = joined, body + 1
-    return Heading(row, body, headers, len(names[row]), facts=_facts(top[:row], mapping))
+    return Heading(row, body, headers, len(names[row]), _facts(top[:row], mapping))
 
 
-def _padded(row: list[str], like: list[str]) -> list[str]:
-    return (row + [""] * len(like))[: len(like)]
+def padded(row: list[str], width: int) -> list[str]:
+    return (row + [""] * width)[:width]
 
 
 def _filled_right(row: list[str]) -> list[str]:
@@ -69,19 +70,17 @@ def _filled_right(row: list[str]) -> list[str]:
     return filled[1:]
 
 
-def _with_groups(headers: list[str], above: list[str]) -> list[str]:
+def _with_groups(headers: list[str], above: list[str], labels: dict[str, Label]) -> list[str]:
     """A group above the names matters when it makes pH a venous pH, or stands in a merged cell."""
-    above = _padded(above, headers)
-    is_title = not any(above[1:])
-    if is_title:
+    above = padded(above, len(headers))
+    if not any(above[1:]):
         return headers
-    return [
-        f"{group} {header}"
-        if header and (NOT_ARTERIAL - {"central", "mixed", "v"} | NOT_BLOOD) & set(words(group))
-        and fold(header) not in ("output", "urineoutput", "urine", "urinehours")
-        else header or own
-        for header, own, group in zip(headers, above, _filled_right(above), strict=True)
-    ]  # fmt: skip
+    grouped = []
+    for header, own, group in zip(headers, above, _filled_right(above), strict=True):
+        is_test = labels[header].kind is Kind.MEASUREMENT and "urine" not in labels[header].name
+        is_other = is_test and _OTHER_SPECIMENS & set(words(group))
+        grouped.append(f"{group} {header}" if is_other else header or own)
+    return grouped
 
 
 def _with_extremes(headers: list[str], below: list[str], mapping: Mapping) -> list[str] | None:
@@ -99,40 +98,37 @@ def _with_units(headers: list[str], below: list[str], mapping: Mapping) -> list[
         text.strip("()[]") if units_of(name) and fold(text) else ""
         for name, text in zip(names, below, strict=True)
     ]
-    known = [bool(unit and find_unit(name, unit)) for name, unit in zip(names, units, strict=True)]
-    has_numbers = any(re.fullmatch(r"[-\d.,]+", unit) for unit in units if unit != "0-1")
-    if has_numbers or sum(known) * 2 <= sum(map(bool, units)):
+    known = sum(bool(find_unit(name, unit)) for name, unit in zip(names, units, strict=True))
+    if any(map(_NUMBER.fullmatch, units)) or known * 2 <= sum(map(bool, units)):
         return None
     return [f"{h} ({unit})" if unit else h for h, unit in zip(headers, units, strict=True)]
 
 
-def _flowsheet(top: Rows, measured: set[str], mapping: Mapping) -> Heading | None:
-    """Variables down one of the first columns, under a row of times."""
-    for column in range(4):
-        named = [i for i, row in enumerate(top) if measured.intersection(row[column : column + 1])]
-        if len({top[i][column] for i in named}) < 2:
+def _flowsheet(top: Rows, labels: dict[str, Label], mapping: Mapping) -> Heading | None:
+    """Variables down one of the first columns, under a row of times or of patients."""
+    for column in range(NAME_COLUMNS):
+        corners = [labels[row[column]] if column < len(row) else Label() for row in top]
+        named = [i for i, c in enumerate(corners) if c.is_charted]
+        if len({corners[i] for i in named}) < 2:
             continue
-        times = [[t for t in row[column + 1 :] if _TIME_LIKE.fullmatch(t)] for row in top]
-        corners = [label_of("".join(row[column : column + 1]), mapping) for row in top[: named[0]]]
+        times = [[text for text in row[column + 1 :] if TIME_LIKE.fullmatch(text)] for row in top]
         above = [
             i
-            for i, corner in enumerate(corners)
-            if (times[i] and not corner.kind) or (corner.name == "patient_id" and any(top[i][2:]))
+            for i, corner in enumerate(corners[: named[0]])
+            if (times[i] and not corner.kind)
+            or (corner.name == "patient_id" and any(top[i][column + 2 :]))
         ]
         if not above:
             continue
         row = max(above, key=lambda i: (len(times[i]), i))
-        if sum(
-            label_of(text, mapping).name in ("time", "value") for text in top[row][column + 1 :]
-        ):
-            continue
         headers = top[row]
-        if row - 1 in above and all(re.search(r"[-/. ]", text) for text in times[row - 1]):
-            dates = _filled_right(
-                [text if text in times[row - 1] else "" for text in _padded(top[row - 1], headers)]
-            )
-            headers = [f"{d} {h}".strip() if h else "" for d, h in zip(dates, headers, strict=True)]
-        return Heading(row, row + 1, headers, len(named), column, _facts(top[:row], mapping))
+        if row - 1 in above and all(re.search(r"\d[-/. ]\w+[-/. ]", t) for t in times[row - 1]):
+            dates = [t if t in times[row - 1] else "" for t in padded(top[row - 1], len(headers))]
+            headers = [
+                f"{date} {header}".strip() if header else ""
+                for date, header in zip(_filled_right(dates), headers, strict=True)
+            ]
+        return Heading(row, row + 1, headers, len(named), _facts(top[:row], mapping), column)
     return None
 
 
@@ -145,84 +141,3 @@ def _facts(titles: Rows, mapping: Mapping) -> dict[str, str]:
             if is_fact and (value or (beside and not label_of(beside, mapping).name)):
                 facts[name] = value or beside
     return facts
-
-
-def is_time_like(header: str) -> bool:
-    return bool(_TIME_LIKE.fullmatch(header))
-
-
-def under_heading(
-    name: str, heading: Heading, columns: list[Cells], faults: dict[int, str], mapping: Mapping
-) -> Sheet:
-    """The rows below a heading, without empty rows, repeated headers and totals.
-
-    `columns` hold every row of the file, titles included.
-    """
-    headers = _padded(heading.headers, [""] * len(columns))
-    filled = np.sum([cells.filled for cells in columns], axis=0, dtype=np.int32)
-    wanted = filled > 0
-    wanted[: heading.first_body_row] = False
-    like_header = np.ones(len(wanted), dtype=bool)
-    for cells in columns:
-        like_header &= cells.codes == cells.codes[heading.row]
-    summary = np.zeros(len(wanted), dtype=bool)
-    if leading := next((cells for cells in columns if cells.filled[wanted].any()), None):
-        summary = wanted & leading.matching(_SUMMARY)[leading.codes]
-    rows = np.flatnonzero(wanted & ~like_header & ~summary)
-    notes = [f"{name}: row {row + 1} is a total, and was skipped." for row in summary.nonzero()[0]]
-    body = [cells.take(rows) for cells in columns]
-    sheet = Sheet(name, {}, rows + 1, faults, tuple(notes[:10]))
-    if heading.names_in is None:
-        sheet = replace(sheet, columns=by_header(headers, body))
-    else:
-        sheet = _melted(sheet, headers, body, heading.names_in, mapping)
-    return _with_facts(sheet, heading.facts, mapping)
-
-
-def _melted(
-    sheet: Sheet, headers: list[str], body: list[Cells], names_in: int, mapping: Mapping
-) -> Sheet:
-    """A flowsheet as the long table that says the same."""
-    by_patient = label_of(headers[names_in], mapping).name == "patient_id"
-    roles = [label_of(header, mapping).name for header in headers]
-    for i in range(names_in + 1, len(headers)):
-        if not headers[i] and _holds_units(body[names_in], body[i], mapping):
-            headers[i] = roles[i] = "unit"
-    across = [
-        i
-        for i, header in enumerate(headers)
-        if i > names_in and header and not roles[i] and (by_patient or is_time_like(header))
-    ]
-    row = np.tile(np.arange(len(sheet)), len(across))
-    beside = [i for i in range(len(headers)) if i not in {*across, names_in}]
-    columns = {
-        "variable": body[names_in].take(row),
-        "patient_id" if by_patient else "time": Cells.from_objects(
-            [re.sub(r"(?i)^(h|hr|hour|t) ?(?=[-+\d])", "", headers[i]) if not by_patient
-             else headers[i] for i in across]
-        ).take(np.repeat(np.arange(len(across)), len(sheet))),
-        "value": Cells.from_objects([body[i].texts[code] for i in across for code in body[i].codes]),
-    }  # fmt: skip
-    others = by_header([headers[i] for i in beside], [body[i].take(row) for i in beside])
-    return replace(sheet, columns=others | columns, rows=sheet.rows[row], in_time_order=True)
-
-
-def _holds_units(names: Cells, cells: Cells, mapping: Mapping) -> bool:
-    return any(
-        find_unit(label_of(names.text_at(row), mapping).name, cells.text_at(row))
-        for row in range(min(len(names), TOP_ROWS))
-    )
-
-
-def _with_facts(sheet: Sheet, facts: dict[str, str], mapping: Mapping) -> Sheet:
-    """What stands above one patient's timeline holds for all of its rows."""
-    present = {label_of(header, mapping).name for header in sheet.columns} if facts else set()
-    if "time" not in present or present & {"patient_id", "stay_id"}:
-        return sheet
-    every_row = np.zeros(len(sheet), dtype=int)
-    added = {
-        name: Cells.from_objects([value]).take(every_row)
-        for name, value in facts.items()
-        if label_of(name, mapping).name not in present
-    }
-    return replace(sheet, columns=added | sheet.columns)

@@ -13,24 +13,40 @@ from icu_models.readers.question import Question
 from icu_models.readers.roster import Roster
 from icu_models.readers.table import Table
 
+OUTCOMES = {"died", "died_at"}
 _LIKE_AN_ID = {"id", "patient", "pt", "pat", "name", "subject", "case", "stay", "code", "bed"}
 
 
-def join(tables: list[Table], mapping: Mapping) -> Roster:
+def join(tables: list[Table], mapping: Mapping, notes: list[str]) -> Roster:
     """Give every row its stay. The table that tells stays apart best sets their order."""
     roster = Roster()
     tables = sorted(tables, key=_precedence)
     founder = tables[0]
     nameless = []
     for table in tables:
-        if founder.is_stay_per_row and table.is_stay_per_row and _alike(founder, table):
+        if founder.is_stay_per_row and table.is_stay_per_row and _continues(founder, table):
             roster.enrol(table)
         elif _has_ids(table):
-            roster.place(table)
+            before = len(roster)
+            roster.place(table, may_add=table is founder or not table.names <= OUTCOMES)
+            if before and not table.names & founder.names:
+                _check_overlap(table, founder, before, notes)
         else:
             nameless.append(table)
     _place_nameless(nameless, roster, mapping)
     return roster
+
+
+def _check_overlap(table: Table, founder: Table, known: int, notes: list[str]) -> None:
+    """007 in one file and 7 in another would leave each stay with half of its values."""
+    new = len(np.unique(table.stay[table.stay >= known]))
+    if new and not (table.stay[table.stay >= 0] < known).any():
+        raise Refusal(
+            f"{table.sheet.name} and {founder.sheet.name} have no stay in common. Check that"
+            " their patient_id is written alike, leading zeros included."
+        )
+    if new:
+        notes.append(f"{new:,} of the stays in {table.sheet.name} are not in {founder.sheet.name}.")
 
 
 def _has_ids(table: Table) -> bool:
@@ -41,7 +57,7 @@ def _has_ids(table: Table) -> bool:
 def _precedence(table: Table) -> tuple[bool, ...]:
     return (
         not _has_ids(table),
-        table.names <= {"died", "died_at"},
+        table.names <= OUTCOMES,
         "stay_id" not in table.keys,
         not (table.is_stay_per_row and table.names & {"age", "admitted_at"}),
         not (table.names & {"admitted_at"} or table.is_timed),
@@ -49,16 +65,34 @@ def _precedence(table: Table) -> tuple[bool, ...]:
     )
 
 
+def _targets(table: Table) -> set[str]:
+    return {field.label.target for field in table.fields}
+
+
 def _alike(one: Table, other: Table) -> bool:
-    """Whether two tables hold the same things, and so are about different stays."""
-    ours, theirs = ({f.label.target for f in table.fields} for table in (one, other))
-    return one is other or len(ours & theirs) * 2 > len(ours | theirs)
+    ours, theirs = _targets(one), _targets(other)
+    return len(ours & theirs) * 2 > len(ours | theirs)
+
+
+def _continues(founder: Table, table: Table) -> bool:
+    """Whether an admission table lists further stays, not further values of the same ones."""
+    if _targets(founder) == _targets(table):
+        return True
+    ours, theirs = (
+        set(ids.texts if (ids := each.key("stay_id") or each.key("patient_id")) else ())
+        for each in (founder, table)
+    )
+    return _alike(founder, table) and len(ours & theirs) * 2 <= len(theirs)
+
+
+def _repeats(one: Table, other: Table) -> bool:
+    return _alike(one, other) or "heart_rate" in one.names & other.names
 
 
 def _place_nameless(tables: list[Table], roster: Roster, mapping: Mapping) -> None:
     for table in tables:
         _check_for_unrecognised_ids(table, mapping)
-    twin = next((t for i, t in enumerate(tables) if any(_alike(t, u) for u in tables[:i])), None)
+    twin = next((t for i, t in enumerate(tables) if any(_repeats(t, u) for u in tables[:i])), None)
     if twin and mapping.stay_per_file is None:
         raise Question(
             twin.sheet.name,

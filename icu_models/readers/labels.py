@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from icu_models.concepts.aliases import ALIASES, VARIANTS
 from icu_models.concepts.dictionary import VARIABLES
 from icu_models.concepts.spelling import fold, words
 from icu_models.concepts.units import find_unit, units_of
-from icu_models.concepts.variable import Kind
+from icu_models.concepts.variable import PER_STAY_KINDS, Kind
 from icu_models.readers.mapping import RANGED_KINDS, ROLES, Mapping, split_target
 
 LONGEST_HEADER = 100
@@ -34,6 +35,15 @@ class Label:
         return VARIABLES[self.name].kind if self.name in VARIABLES else None
 
     @property
+    def is_charted(self) -> bool:
+        """Whether it changes during a stay."""
+        return self.kind is not None and self.kind not in PER_STAY_KINDS
+
+    @property
+    def is_mapped(self) -> bool:
+        return self.rank < 0
+
+    @property
     def target(self) -> str:
         return f"{self.name}_{self.extreme}" if self.extreme else self.name
 
@@ -55,20 +65,21 @@ _NEUTRAL = {
 _QUALIFIERS = set(_EXTREMES).union(*_NEUTRAL.values(), {"cuff", "unit", "units"})
 _CUFF = re.compile(r"\b(non ?invasive|nibp|nbp)\b")
 _FIRST_DAY = re.compile(r"\b((first )?24 ?(h|hrs?|hours?)|day ?1|d1|first day)\b")
+_GLUED_EXTREME = re.compile(r"\b(hr|rr|sbp|dbp|map|gcs|temp|wbc|bun|na|k|ph)(min|max)\b")
 _BRACKETS = re.compile(r"[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]")
 _COPY_NUMBER = re.compile(r" #\d+$")
 _LETTER = re.compile(r"[^\W\d_]")
-_LIKE_A_UNIT = re.compile(r"[/%°^]|^([mµμunk]?(g|l|mol|eq|pa|m)|cmh2o|i?u|st|stones?|k)$", re.I)
+_LIKE_A_UNIT = re.compile(r"[/%°^]|^([mµμunk]?(g|l|mol|eq|pa|m)|cmh2o|i?u|units?|st|k)$", re.I)
 _DATE_FORMAT = re.compile(r"(dd|mm|yy|hh|ss|utc|local|iso)+")
 _HARMLESS_NOTE = re.compile(
     r"yn|yesno|01|10|truefalse|(1(yes|died|dead)|0(no|alive))+|mf|fm|malefemale|femalemale"
-    r"|315|1[456]|15|points?|ratio|units?|text"
+    r"|315|1[456]|points?|ratio|units?|text"
 )
 
 
 def _index() -> tuple[dict[str, Label], dict[frozenset[str], Label]]:
     known = [(name, "", (name, *ALIASES[name])) for name in ROLES]
-    known += [(v.name, "", (v.name, v.label, *v.aliases)) for v in VARIABLES.values()]
+    known += [(v.name, "", (v.name, *v.aliases, v.label)) for v in VARIABLES.values()]
     known += [(name, variant, names) for (name, variant), names in VARIANTS.items()]
     joined, unordered = {}, {}
     for name, variant, spellings in known:
@@ -135,9 +146,11 @@ def _qualified(parts: list[str]) -> Label:
     if (label := _named(parts)).name:
         return label
     text, first_day = _FIRST_DAY.subn(" ", _CUFF.sub("cuff", " ".join(parts)))
-    parts = text.split()
-    for part_of_name in (set(), {"blood"}, {"arterial"}, {"rate"}, {"blood", "arterial"}):
-        extra = [part for part in parts if part in _QUALIFIERS - part_of_name]
+    parts = _GLUED_EXTREME.sub(r"\1 \2", text).split()
+    qualifiers = [part for part in parts if part in _QUALIFIERS]
+    # In "lowest mean arterial pressure", "arterial" is part of the name.
+    for in_name in (kept for size in range(3) for kept in combinations(qualifiers, size)):
+        extra = [part for part in qualifiers if part not in in_name]
         label = _named([part for part in parts if part not in extra])
         if first_day and label.kind not in (Kind.MEASUREMENT, Kind.INFUSION, Kind.STATE):
             continue
@@ -174,8 +187,12 @@ def _with_note(label: Label, note: str) -> Label:
     if label.name in ("time", "end_time") or label.kind is Kind.MOMENT:
         order = {"ddmm": "dmy", "mmdd": "mdy"}.get(folded[:4], "")
         return replace(label, date_order=order) if _DATE_FORMAT.fullmatch(folded) else UNUSED
-    if not folded or _HARMLESS_NOTE.fullmatch(folded):
+    if not folded or (_HARMLESS_NOTE.fullmatch(folded) and not units_of(label.name)):
         return label
+    return _with_remark(label, note)
+
+
+def _with_remark(label: Label, note: str) -> Label:
     if (other := _named(words(note))).name == label.name:
         return replace(label, variant=other.variant if other.name == "bun" else label.variant)
     if "," in note:

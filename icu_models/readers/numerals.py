@@ -14,8 +14,8 @@ _PLAIN = r"^-?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]{1,2})?$"
 _THOUSANDS_OR_DECIMALS = r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 _WRITTEN = re.compile(
     r"(?P<bound>[<>]=?|[≤≥=~≈])? ?(?P<sign>[-+]?)"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,']| (?=[0-9]{3}(?![0-9]|/)))*)(?P<exponent>[eE][-+]?[0-9]{1,2})?"
-    r" ?(?P<rest>.*)",
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,']| (?=[0-9]{3}(?![0-9]|/)))*)"
+    r"(?P<exponent>[eE][-+]?[0-9]{1,2})? ?(?P<rest>.*)",
     re.DOTALL,
 )
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}([.,' ])[0-9]{3}(?:\2[0-9]{3})*)((?!\2)[.,][0-9]+)?")
@@ -51,11 +51,9 @@ def parse_numerals(cells: Cells) -> Numerals:
             if number and after:
                 rest[int(i)] = after
         plain = pc.replace_with_mask(plain, written, pa.array(rewritten, pa.string()))
-    comma = pc.find_substring(plain, ",").to_numpy() >= 0
-    point = pc.find_substring(plain, ".").to_numpy() >= 0
-    doubtful = never
-    if comma.any() or point.any():
-        doubtful = Cells(cells.codes, plain).matching(_THOUSANDS_OR_DECIMALS)
+    numbers = Cells(cells.codes, plain) if written.any() else cells
+    comma, point = numbers.matching(","), numbers.matching(r"\.")
+    doubtful = numbers.matching(_THOUSANDS_OR_DECIMALS) if (comma | point).any() else never
     with_points = pc.replace_substring(plain, ",", ".") if comma.any() else plain
     value = with_points.cast(pa.float64()).to_numpy()
     return Numerals(np.where(np.isinf(value), np.nan, value), comma, point, doubtful, side, rest)
@@ -72,8 +70,8 @@ def _take_apart(text: str) -> tuple[str, int, str]:
     rest = match["rest"].strip()
     if not re.fullmatch(_PLAIN, number) or rest.startswith(("-", "^")):
         return "", 0, ""
-    if rest == "+":
-        return number, 0, ""
+    if rest in ("+", "°"):
+        rest = ""
     return number, {"<": -1, ">": 1}.get(match["bound"], 0), rest
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from icu_models.concepts.variable import PER_STAY_KINDS, Kind
+from icu_models.concepts.variable import Kind
 from icu_models.errors import Refusal
 from icu_models.readers import limits
 from icu_models.readers.clock import VITAL_SIGNS
@@ -32,7 +32,7 @@ def observations(
     pieces = defaultdict(list)
     for table, hours, ends in timed:
         for field in table.fields:
-            if field.label.kind in PER_STAY_KINDS:
+            if not field.label.is_charted:
                 continue
             at = hours[field.rows]
             field.leave_out(np.isnan(at), "its row has no readable time")
@@ -62,8 +62,6 @@ def _frames(
     frame = pd.DataFrame({name: values[kept] for name, values in columns.items()}, copy=False)
     if field.label.variant == "whole stay":
         frame = frame.groupby("stay", as_index=False).agg({"hours": "min", "value": "max"})
-    if field.name == "urine_output" and field.label.unit.endswith("/day"):
-        return [("urine_daily", frame)]
     if field.name == "fluid_bolus" and ends is not None:
         lasted = (ends - hours)[kept]
         slow = (lasted > 1) & (frame["value"] < 250 * lasted)

@@ -10,7 +10,7 @@ from icu_models.readers.roster import Roster
 from icu_models.readers.sheet import Sheet
 from icu_models.readers.stays import one_value
 from icu_models.readers.table import understand
-from icu_models.readers.tables import leave_out_bad_rows, read_cells
+from icu_models.readers.values import leave_out_bad_rows, read_cells
 from icu_models.records import Records
 
 
@@ -21,11 +21,13 @@ def add_outcomes(records: Records, sheets: list[Sheet], mapping: Mapping) -> int
     tables = [t for t in tables if "died" in t.names and t.keys.keys() & {"patient_id", "stay_id"}]
     if not tables:
         raise Refusal("The outcomes need two columns, patient_id and died. Name them so.")
-    roster = _roster(stays)
+    roster = _roster(
+        stays, {text for t in tables if (ids := t.key("patient_id")) for text in ids.texts}
+    )
     for table in tables:
         table.fields = [field for field in table.fields if field.name == "died"]
         table.times = {name: t for name, t in table.times.items() if name == "admitted_at"}
-        read_cells([table], mapping)
+        read_cells([table], mapping, report.notes)
         roster.place(table, may_add=False)
         for field in table.fields:
             field.values[table.stay[field.rows] < 0] = np.nan  # other patients' outcomes
@@ -48,9 +50,13 @@ def add_outcomes(records: Records, sheets: list[Sheet], mapping: Mapping) -> int
     return int((~np.isnan(given)).sum()) + len(roster.problems)
 
 
-def _roster(stays: pd.DataFrame) -> Roster:
+def _roster(stays: pd.DataFrame, listed: set[str]) -> Roster:
+    patients = stays["patient_id"]
+    if "record_number" in stays:  # a PhysioNet record keeps its number when its file is renamed
+        numbers = stays["record_number"].astype("Int64").astype("str")
+        patients = patients.mask(~patients.isin(listed) & numbers.isin(listed), numbers)
     blank = pd.Series(None, index=stays.index, dtype="str")
     stay_ids = stays.get("stay_id", blank).astype("str").fillna("")
     admitted = pd.to_datetime(stays.get("admitted_at", blank)) - pd.Timestamp(0)
     seconds = [None if each != each else each for each in admitted.dt.total_seconds().tolist()]
-    return Roster(stays["patient_id"].tolist(), list(zip(stay_ids, seconds, strict=True)))
+    return Roster(patients.tolist(), list(zip(stay_ids, seconds, strict=True)))

@@ -1,12 +1,11 @@
 """A field of numbers: first as written, each with its unit, and then in the default unit."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from icu_models.concepts.answers import MISSING, NO, RUNNING, STOPPED, YES
+from icu_models.concepts.answers import NO, RUNNING, STOPPED, YES, is_missing
 from icu_models.concepts.dictionary import DOSE_UNKNOWN, VARIABLES
 from icu_models.concepts.spelling import fold
 from icu_models.concepts.units import find_unit, units_of
@@ -34,7 +33,8 @@ class Quantities:
     @property
     def bare(self) -> np.ndarray:
         """The numbers that came without a unit."""
-        return self.field.values[(self.unit == BARE) & self.field.present]
+        values = self.field.values[(self.unit == BARE) & self.field.present]
+        return values[values > 0] if self.field.label.kind is Kind.INFUSION else values
 
     @property
     def stated(self) -> list[Unit]:
@@ -47,62 +47,69 @@ def read_quantities(field: Field, mapping: Mapping) -> Quantities:
     if field.name in COMA_SCORES and (plain := spell_out_coma(field)):
         cells = cells.rewritten(lambda text: plain.get(text, text))
     numerals = parse_numerals(cells)
-    unit, problems = _units_beside(field, numerals)
-    usual = np.bincount(unit + 1, minlength=1).argmax() - 1
-    values = settled_values(field, numerals, units[max(usual, 0)] if units else None, mapping)
-    running = np.zeros(len(values), dtype=bool)
-    unreadable = np.zeros(len(values), dtype=bool)
+    unit = _units_beside(field, numerals)
+    unknown = unit == len(units)
+    unit[unknown] = BARE
+    commonest = units[np.bincount(np.maximum(unit, 0), minlength=1).argmax()] if units else None
+    values = settled_values(field, numerals, commonest, mapping)
+    running, unreadable = np.zeros((2, len(values)), dtype=bool)
     for i in np.flatnonzero(np.isnan(values)):
         word = fold(cells.texts[i])
         if field.label.kind is Kind.INFUSION and word in YES | RUNNING | NO | STOPPED:
-            running[i] = word in YES | RUNNING
-            values[i] = 0
+            values[i], running[i] = 0, word in YES | RUNNING
         else:
-            unreadable[i] = word not in MISSING
+            unreadable[i] = not is_missing(cells.texts[i])
     field.values = values[cells.codes]
-    unit[(field.values == 0) & (unit == BARE) & (field.label.kind is Kind.INFUSION)] = (
-        0 if units else BARE
-    )
     field.report(unreadable[cells.codes], "not a number")
-    for cause, affected in problems.items():
-        field.leave_out(affected, cause)
+    known = f" in {' or '.join(unit.name for unit in units[:4])}" if units else ""
+    field.leave_out(unknown, f"not a number{known}")
     unit[~field.present] = BARE
     return Quantities(field, unit, numerals.side[cells.codes], running[cells.codes])
 
 
-def _units_beside(field: Field, numerals: Numerals) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """Each cell's unit: the one in the cell, else in the unit column, else in the header."""
+def _units_beside(field: Field, numerals: Numerals) -> np.ndarray:
+    """Each cell's unit: the one in the cell, else in the unit column, else in the header.
+
+    An unknown one takes the place after the last of `units_of`.
+    """
     units, label = units_of(field.name), field.label
-    names = [unit.name for unit in units]
+    names, unknown = [unit.name for unit in units], len(units)
     unit = np.full(len(field.rows), names.index(label.unit) if label.unit else BARE)
-    unknown = len(units)
 
     def place(text: str) -> int:
         found = find_unit(field.name, text, urea=label.variant == "urea")
-        return units.index(found) if found else unknown
+        return units.index(found) if found else BARE if is_missing(text) else unknown
+
+    def place_in_cell(text: str) -> int:
+        may_be_flagged = place(text) == unknown and label.kind is Kind.MEASUREMENT
+        text = _LAB_FLAG.sub("", text) if may_be_flagged else text
+        return unknown if text and is_missing(text) else place(text)
 
     if field.units is not None and units:
-        stated = np.array([BARE if fold(t) in MISSING and not find_unit(field.name, t) else place(t)
-                           for t in field.units.texts], dtype=int)[field.units.codes]  # fmt: skip
-        overruled = (stated == unknown) & bool(label.unit) & (label.rank < 0)
+        stated = np.array(list(map(place, field.units.texts)), dtype=int)[field.units.codes]
+        overruled = (stated == unknown) & (bool(label.unit) and label.is_mapped)
         unit = np.where((stated == BARE) | overruled, unit, stated)
-    problems: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(unit), dtype=bool))
     any_dose = label.kind is Kind.INFUSION and not units
     if numerals.rest and not any_dose:
-        places = {text: place(text) for text in set(numerals.rest.values())}
-        for text in [text for text, found in places.items() if found == unknown]:
-            unflagged = _LAB_FLAG.sub("", text) if label.kind is Kind.MEASUREMENT else text
-            places[text] = place(unflagged) if unflagged else BARE
+        places = {text: place_in_cell(text) for text in set(numerals.rest.values())}
         in_cell = np.full(len(numerals.value), BARE)
         in_cell[list(numerals.rest)] = [places[text] for text in numerals.rest.values()]
         unit = np.where(in_cell[field.cells.codes] == BARE, unit, in_cell[field.cells.codes])
-    if (unit == unknown).any():
-        cause = f"not a number in a known unit ({', '.join(names)})" if names else "not a number"
-        problems[cause] = unit == unknown
-    return unit, problems
+    return unit
 
 
-def convert(quantities: Quantities, weight: np.ndarray, interval: np.ndarray | None = None) -> None:
+def separate_daily_urine(quantities: Quantities, *, timed: bool) -> None:
+    """A day's total is never added to hourly entries, nor scaled up for a short stay."""
+    field = quantities.field
+    per_day = [u.name.endswith("/day") or (u.needs and not timed) for u in units_of(field.name)]
+    daily = np.array([*per_day, False], dtype=bool)[quantities.unit]
+    if daily.any() and daily[field.present].all():
+        field.label = replace(field.label, name="urine_daily")
+    else:
+        field.leave_out(daily, "a rate or a daily total among plain volumes")
+
+
+def convert(quantities: Quantities, weight: np.ndarray, interval: np.ndarray | float = 24) -> None:
     """Put the field's values in the default unit, and leave out the impossible.
 
     `weight` (kg) and `interval` (the hours that a rate ran for) have an entry for each cell.
@@ -114,14 +121,15 @@ def convert(quantities: Quantities, weight: np.ndarray, interval: np.ndarray | N
         place = (written > 1).astype(int)  # a fraction and a percentage cannot be confused
     used = np.flatnonzero(np.bincount(place[field.present])) if units else ()
     for i in used:
-        unit, cells = units[i], place == i
-        values = unit.to_default(written[cells])
-        if unit.needs == "interval" and interval is not None:
-            values = tidy(values * interval[cells])
+        unit, cells = units[i], (place == i) & ~np.isnan(written)
+        values = unit.to_default(written)
+        if unit.needs == "interval":
+            values = tidy(values * interval * (weight if "/kg" in unit.name else 1))
+            field.report(cells & np.isnan(values), "it needs a weight and a time")
         elif unit.needs:
-            values = _dose(field, values, weight[cells] if unit.needs == "weight" else np.nan)
-        field.values[cells], field.si[cells] = values, unit.si_cuts
-        if i and field.name != "fio2" and (unit.factor != 1 or unit.needs):
+            values = _dose(field, cells * values, weight if unit.needs == "weight" else np.nan)
+        field.values[cells], field.si[cells] = values[cells], unit.si_cuts
+        if field.name != "fio2" and (unit.factor != 1 or unit.needs):
             field.note(f"was converted from {unit.name}.")
     field.unit_shown = ", ".join(units[i].name for i in used) or field.label.unit or variable.unit
     field.values[quantities.running] = DOSE_UNKNOWN

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -17,8 +18,8 @@ from icu_models.readers.sources import batches, read_source
 from icu_models.readers.tables import read_sheets
 from icu_models.records import Records
 
-Source = str | Path | pd.DataFrame | Upload
-Sources = Source | Sequence[Source]
+Source: TypeAlias = str | Path | pd.DataFrame | Upload
+Sources: TypeAlias = Source | Sequence[Source]
 MappingSource = Mapping | str | Path | Upload | None
 
 

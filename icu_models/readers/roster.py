@@ -6,12 +6,21 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from icu_models.errors import Refusal
+from icu_models.readers import limits
 from icu_models.readers.cells import Cells
+from icu_models.readers.dates import DAY
 from icu_models.readers.table import Table
 from icu_models.readers.times import Scale
 
 Visit = tuple[str, float | None]  # a stay_id, and the time of admission
 SEVERAL_STAYS = "this patient has several stays, and {} does not say which; add a stay_id to both"
+
+
+OF_THE_PERSON = frozenset(
+    {"age", "sex", "weight", "died", "died_at", "chronic_organ_failure"}
+    | {"aids", "metastatic_cancer", "hematologic_malignancy"}
+)
 
 
 @dataclass
@@ -24,12 +33,14 @@ class Roster:
     _stays_of: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     _by_visit: dict[tuple[str, str | float | None], int] = field(default_factory=dict)
     _indexed: int = 0
+    _compared: dict[Table, bool] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.patients)
 
     def enrol(self, table: Table) -> None:
         """A new stay for each row."""
+        _check_count(len(self) + len(table.sheet))
         patients, visits, group = _identities(table)
         table.stay = len(self) + np.arange(len(table.sheet))
         if "patient_id" in table.keys or "stay_id" in table.keys:
@@ -99,9 +110,8 @@ class Roster:
         known_id, known_time = self.visits[stays[0]]
         if stay_id and known_id:
             return None
-        # Two files may round one admission differently, or give only its date.
         if admitted is not None and known_time is not None:
-            return next((s for s in stays if _same_day(admitted, self.visits[s][1])), None)
+            return next((s for s in stays if _same_admission(admitted, self.visits[s][1])), None)
         if len(stays) > 1:
             return -1
         self.visits[stays[0]] = (
@@ -137,20 +147,21 @@ class Roster:
             self._compared[table] = ids is not None and ids.per_row().tolist() == self.patients
         return self._compared[table]
 
-    _compared: dict[Table, bool] = field(default_factory=dict)
+
+def _check_count(stays: int) -> None:
+    if stays > limits.MAX_STAYS:
+        raise Refusal(
+            f"There are over {limits.MAX_STAYS:,} stays. Give them in parts; or, if this is a"
+            " timeline, name its columns patient_id and time."
+        )
 
 
-OF_THE_PERSON = {"age", "sex", "weight", "died", "died_at", "aids", "metastatic_cancer"} | {
-    "hematologic_malignancy",
-    "chronic_organ_failure",
-}
-
-
-def _same_day(one: float, other: float | None) -> bool:
-    return other is not None and (
-        abs(one - other) < 60
-        or (one // 86400 == other // 86400 and 0 in (one % 86400, other % 86400))
-    )
+def _same_admission(one: float, other: float | None) -> bool:
+    """Two files may round one admission differently, or give only its date."""
+    if other is None:
+        return False
+    one_is_a_date = 0 in (one % DAY, other % DAY)
+    return abs(one - other) < 60 or (one_is_a_date and one // DAY == other // DAY)
 
 
 def _identities(table: Table) -> tuple[list[str], list[Visit], np.ndarray]:
@@ -164,6 +175,7 @@ def _identities(table: Table) -> tuple[list[str], list[Visit], np.ndarray]:
     if is_dated:
         group = pd.factorize(group * (len(group) + 1) + pd.factorize(admitted)[0] + 1)[0]
     first = np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
+    _check_count(len(first))
     moments = [None if moment != moment else moment for moment in admitted[first].tolist()]
     stay_ids = stay_id.strings.take(stay_id.codes[first]).to_pylist()
     patients = patient.strings.take(patient.codes[first]).to_pylist()

@@ -1,7 +1,7 @@
 """A table as it stands in a file: headers over columns of cells."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -24,12 +24,9 @@ class Sheet:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def keeping(self, wanted: np.ndarray) -> "Sheet":
-        if wanted.all():
-            return self
-        rows = np.flatnonzero(wanted)
-        columns = {header: cells.take(rows) for header, cells in self.columns.items()}
-        return replace(self, columns=columns, rows=self.rows[rows])
+    @cached_property
+    def faulty(self) -> np.ndarray:
+        return np.isin(self.rows, list(self.faults)) if self.faults else np.zeros(len(self), bool)
 
     @cached_property
     def decimal_mark(self) -> str:
@@ -63,6 +60,8 @@ def check_size(name: str, rows: int, columns: int, most_cells: int | None = None
     most_cells = most_cells or limits.MAX_CELLS
     if columns > limits.MAX_COLUMNS:
         raise Refusal(f"{name} has over {limits.MAX_COLUMNS:,} columns. Remove the unused ones.")
+    if rows > limits.MAX_ROWS:
+        raise Refusal(f"{name} has over {limits.MAX_ROWS:,} rows. Split it into several files.")
     if rows * columns > most_cells:
         raise Refusal(
             f"{name} spans over {most_cells:,} cells. Delete stray cells, or split it into"

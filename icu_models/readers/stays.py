@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from icu_models.concepts.dictionary import VARIABLES
-from icu_models.concepts.variable import PER_STAY_KINDS, Kind
+from icu_models.concepts.variable import Kind
 from icu_models.readers.field import Field
 from icu_models.readers.mapping import RANGED_KINDS, Mapping
 from icu_models.readers.roster import Roster
@@ -22,7 +22,7 @@ def per_stay_fields(tables: list[Table]) -> dict[str, list[Source]]:
     found = defaultdict(list)
     for table in tables:
         for field in table.fields:
-            if field.label.kind in PER_STAY_KINDS or not table.is_timed:
+            if not (table.is_timed and field.label.is_charted):
                 found[field.name].append((table, field))
     return found
 
@@ -125,7 +125,7 @@ def _refuse_disagreement(one: Field, other: Field, sources: list[Source], mappin
 
 
 def stay_moments(name: str, tables: list[Table], count: int) -> pd.DataFrame:
-    """Each stay's `seconds` on the wall clock, its zone's `offset`, and whether it is `date_only`."""
+    """Each stay's `seconds` on the wall clock, its zone's `offset`, and `date_only`."""
     seconds, offset, date_only = np.full(count, np.nan), np.full(count, np.nan), np.zeros(count)
     for table in tables:
         if (times := table.times.get(name)) is None:

@@ -6,7 +6,7 @@ from dataclasses import field as default
 
 import numpy as np
 
-from icu_models.concepts.answers import ARTERIAL_ONLY, NOT_ARTERIAL, NOT_BLOOD
+from icu_models.concepts.answers import ARTERIAL_ONLY, NOT_ARTERIAL, NOT_BLOOD, is_missing
 from icu_models.concepts.spelling import words
 from icu_models.concepts.units import find_unit
 from icu_models.concepts.variable import Kind
@@ -19,7 +19,7 @@ from icu_models.readers.times import Times, read_times
 
 _SINGLE = ("patient_id", "stay_id", "variable", "value", "unit", "specimen")
 _PRESSURE = re.compile(
-    r"([\d.,]+) ?/ ?([\d.,]+) ?(?:mm ?Hg)? ?(?:[(/] ?([\d.,]+) ?\)?)? ?(?:mm ?Hg)?"
+    r"(\d{1,3}) ?/ ?(\d{1,3}) ?(?:mm ?hg)? ?(?:[(/] ?(\d{1,3}) ?\)?)? ?(?:mm ?hg)?", re.I
 )
 
 
@@ -31,6 +31,7 @@ class Table:
     times: dict[str, Times]  # "time", "end_time", and variables that are dates and times
     unused: list[str]  # headers
     unused_names: list[str]  # in a long file
+    unread: list[Field]  # reported, but of no variable
     stay: np.ndarray = default(init=False)  # for each row, once placed; -1 for none
     shared: list[tuple[int, int]] = default(default_factory=list)  # a stay, and one with its row
 
@@ -76,7 +77,12 @@ def understand(sheet: Sheet, mapping: Mapping) -> Table:
     used = {each.column for each in [*fields, *(f for t in times.values() for f in t.fields)]}
     used |= {*keys.values(), *(h for h, label in labels.items() if label.variant == "units")}
     unused = [header for header in sheet.columns if header not in used]
-    return Table(sheet, keys, fields, times, unused, unused_names)
+    unread = [each for each in fields if each.name == "blood_pressure"]
+    for each in unread:
+        missing = np.array([is_missing(text) for text in each.cells.texts], dtype=bool)
+        each.report(~missing[each.cells.codes], "not written as 120/80")
+    fields = [each for each in fields if each not in unread]
+    return Table(sheet, keys, fields, times, unused, unused_names, unread)
 
 
 def _wide_fields(sheet: Sheet, labels: dict[str, Label], keys: dict[str, str]) -> list[Field]:
@@ -133,10 +139,13 @@ def _long_fields(
     units = sheet.columns.get(keys.get("unit", ""))
     order = np.argsort(names.codes, kind="stable")
     ends = np.cumsum(np.bincount(names.codes, minlength=len(names.distinct)))
+    of_drugs = bool({"drug", "medication"} & set(words(keys["variable"])))
     fields, unused = [], []
-    for name, rows in zip(names.texts, np.split(order, ends[:-1]), strict=True):
+    for name, rows in zip(names.texts, np.split(order, ends)[:-1], strict=True):
         label = label_of(name, mapping)
-        if label.kind and label.name not in _SINGLE and label.variant != "units":
+        # Potassium in a list of drugs is a dose, not a blood test.
+        is_dose = of_drugs and label.kind is Kind.MEASUREMENT and not label.is_mapped
+        if label.kind and label.name not in _SINGLE and label.variant != "units" and not is_dose:
             fields.append(Field.of(sheet, name, label, values, units, among=rows))
         elif len(rows):
             unused.append(name or "(no name)")
@@ -144,27 +153,21 @@ def _long_fields(
 
 
 def _pressures(field: Field) -> list[Field]:
-    """120/80, or 120/80 (93), as a field for each pressure."""
-    if field.name not in ("blood_pressure", "systolic_bp"):
+    """120/80, or 120/80 (93), as a field for each pressure, and one for the other cells."""
+    if field.name not in ("blood_pressure", "systolic_bp") or field.cells.is_numeric:
         return [field]
-    pairs = field.cells.matching("[0-9] ?/ ?[0-9]")
-    if field.name == "systolic_bp" and not pairs.any():
+    matches = filter(None, map(_PRESSURE.fullmatch, field.cells.texts))
+    pairs = {match[0]: match for match in matches if int(match[1]) > int(match[2])}
+    if not pairs:
         return [field]
     parts = []
-    for place, name in enumerate(PRESSURES[:3], start=1):
-
-        def part(text: str, place: int = place) -> str:
-            if match := _PRESSURE.fullmatch(text):
-                return match[place] or ""
-            lone = field.name == "blood_pressure" and re.match(r"[\d.,]+$", text)
-            return "" if place > 1 else f"BP {text}" if lone else text
-
-        cells = field.cells.rewritten(part)
-        kept = np.flatnonzero(cells.filled)
-        if len(kept) or place == 1:
-            label = replace(field.label, name=name)
+    for place, name in enumerate((*PRESSURES[:3], field.name), start=1):
+        own = {text: (*match.groups(""), "")[place - 1] for text, match in pairs.items()}
+        texts = [own.get(text, text if place == 4 else "") for text in field.cells.texts]
+        cells = Cells.from_objects(texts).take(field.cells.codes)
+        if cells.filled.any():
             parts.append(
-                Field(field.sheet, field.column, label, field.rows[kept], cells.take(kept))
+                field.part(np.flatnonzero(cells.filled), replace(field.label, name=name), cells)
             )
     return parts
 

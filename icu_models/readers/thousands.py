@@ -51,7 +51,7 @@ def _is_decimal(
     if not large_fits:
         return True  # impossible either way, and reported as that
     if unit and unit.name in WHOLE_UNITS:
-        if mark == "," and field.sheet.decimal_mark != mark:
+        if (mark == "," or len(small) > 2) and field.sheet.decimal_mark != mark:
             return False
         if len(beside) and not beside_larger:
             return True

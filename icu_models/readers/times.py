@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from icu_models.concepts.answers import MISSING
+from icu_models.concepts.answers import is_missing
 from icu_models.concepts.spelling import fold
 from icu_models.concepts.units import CLOCK, find_unit
 from icu_models.errors import Refusal
@@ -55,7 +55,7 @@ def read_times(candidates: dict[str, list[Field]], mapping: Mapping) -> dict[str
 def _all_numbers(field: Field) -> bool:
     """Numbers, other than dates such as 20240131."""
     if field.cells.is_numeric:
-        return not (np.abs(field.cells.distinct.to_numpy(False) - 2.1e7) < 2e6).any()
+        return not (field.cells.distinct.to_numpy(zero_copy_only=False) >= 1e7).any()
     return bool(field.cells.matching(r"^-?[0-9]{1,7}([.,][0-9]+)?$").all())
 
 
@@ -113,7 +113,7 @@ def _one_column(field: Field, written: Written | None, order: str, mapping: Mapp
     scale = max(readings, key=lambda each: np.count_nonzero(~np.isnan(readings[each][codes])))
     field.values = readings[scale][codes]
     unread = np.flatnonzero(np.isnan(readings[scale]))
-    unread = unread[[fold(field.cells.texts[i]) not in MISSING for i in unread]]
+    unread = unread[[not is_missing(field.cells.texts[i]) for i in unread]]
     cause = "not a number of hours" if scale is Scale.ELAPSED else "not a date and time"
     field.report(np.isin(codes, unread), cause)
     return Times(scale, field.per_row(), field.per_row(offset[codes]), (field,))
@@ -123,9 +123,11 @@ def _numbers(field: Field, among: np.ndarray, mapping: Mapping) -> tuple[np.ndar
     """Each distinct number as seconds elapsed, or as a spreadsheet's or Unix's date."""
     numerals = parse_numerals(field.cells)
     unit = find_unit("time", field.label.unit or "h")
-    # Nobody writes a thousand hours with a separator, and thirds of an hour have three decimals.
-    in_hours = unit is not None and unit.factor >= 1
-    values = numerals.value if in_hours else settled_values(field, numerals, unit, mapping)
+    values = numerals.value
+    # A third of an hour has three decimals, however large the hours beside it.
+    in_hours = unit is not None and unit.factor >= 1 and not numerals.comma.any()
+    if numerals.doubtful.any() and not (in_hours and field.sheet.decimal_mark != ","):
+        values = settled_values(field, numerals, unit, mapping)
     values = np.where(among & (numerals.side == 0), values, np.nan)
     factor = np.full(len(values), unit.factor if unit else 1.0)
     for i, text in numerals.rest.items():

@@ -8,9 +8,10 @@ import python_calamine
 
 from icu_models.errors import Refusal
 from icu_models.readers import limits
+from icu_models.readers.body import under_heading
 from icu_models.readers.cells import Cells, as_text
 from icu_models.readers.files import ZIP_MARK
-from icu_models.readers.heading import TOP_ROWS, find_heading, under_heading
+from icu_models.readers.heading import TOP_ROWS, find_heading
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheet import Sheet, check_size
 
@@ -26,7 +27,9 @@ def read_workbook(name: str, data: bytes, mapping: Mapping) -> list[Sheet]:
             _check_extent(name, data)
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         grids = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False, preserve_errors=True
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == python_calamine.SheetVisibleEnum.Visible
             and sheet.typ == python_calamine.SheetTypeEnum.WorkSheet

@@ -1,0 +1,72 @@
+"""Which sheets hold patient data, and whether each is a timeline or an admission table."""
+
+from icu_models.errors import Refusal
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.question import Question
+from icu_models.readers.sheet import Sheet
+from icu_models.readers.table import Table, understand
+from icu_models.readers.times import Scale
+
+READMISSIONS_AT_MOST = 0.2  # of the rows of an admission table
+ROWS_OF_A_CHART = 3  # per patient
+
+
+def useful_tables(sheets: list[Sheet], mapping: Mapping, notes: list[str]) -> list[Table]:
+    """Those with rows and a known variable; a workbook may also hold notes or a code book."""
+    tables = [understand(sheet, mapping) for sheet in sheets]
+    useful = [t for t in tables if len(t.sheet) and (t.names or (t.is_long and t.is_timed))]
+    if not useful:
+        raise _nothing_known(tables, mapping)
+    for table in tables:
+        name = table.sheet.name
+        if table not in useful:
+            notes.append(f"{name} has no rows of known variables, and was not used.")
+        elif table.is_timed and _only_dates_admissions(table):
+            table.unused += [field.column for field in table.times.pop("time").fields]
+            notes.append(f"{name} has one row per stay, and was read as an admission table.")
+        elif table.is_stay_per_row and len(table.sheet) > ROWS_OF_A_CHART * _stay_count(table):
+            notes.append(
+                f"{name} has many rows per patient but no time column, so each row is another"
+                " stay. If it is a timeline, name that column time."
+            )
+    return useful
+
+
+def _nothing_known(tables: list[Table], mapping: Mapping) -> Refusal:
+    with_rows = [table for table in tables if len(table.sheet) and table.unused]
+    if not with_rows or any(table.names for table in tables):
+        name = tables[0].sheet.name if tables else "The file"
+        return Refusal(
+            f"{name} holds no rows of patient data. Give a CSV, Excel or Parquet table with"
+            " columns named as in the templates."
+        )
+    table = max(with_rows, key=lambda each: len(each.unused))
+    target = "heart_rate" if table.is_timed else "age"
+    return Question(
+        table.sheet.name,
+        target,
+        f"No column was recognised as a variable. Which one is {target}?",
+        "Name the columns as the templates do (age, heart_rate, ...), or give --mapping.",
+        {header: mapping.with_column(header, target) for header in table.unused},
+    )
+
+
+def _stay_count(table: Table) -> int:
+    """As far as the identifiers tell; the number of rows where there are none."""
+    counts = [len(ids.distinct) for ids in map(table.key, ("patient_id", "stay_id")) if ids]
+    return max(counts, default=len(table.sheet))
+
+
+def _only_dates_admissions(table: Table) -> bool:
+    """A `Date` or `Hours` beside each admission does not make an admission table a timeline."""
+    time = table.times["time"]
+    ages = next((field for field in table.fields if field.name == "age"), None)
+    if table.is_long or ages is None:
+        return False
+    if not len(time.fields[0].rows):
+        return True
+    if time.fields[0].label.rank <= 0 or (len(table.sheet) == 1 and time.scale is not Scale.DATE):
+        return False
+    if not table.keys.keys() & {"patient_id", "stay_id"}:
+        return len(ages.cells.distinct) > min(2, len(table.sheet) - 1)
+    return _stay_count(table) >= (1 - READMISSIONS_AT_MOST) * len(table.sheet)

@@ -1,0 +1,79 @@
+"""The cells of every table as checked values in default units."""
+
+import numpy as np
+
+from icu_models.concepts.variable import Kind
+from icu_models.readers.bare_units import check_bare_units
+from icu_models.readers.categories import read_words
+from icu_models.readers.field import Field
+from icu_models.readers.mapping import RANGED_KINDS, Mapping
+from icu_models.readers.observations import intervals
+from icu_models.readers.quantities import Quantities, convert, read_quantities, separate_daily_urine
+from icu_models.readers.roster import Roster
+from icu_models.readers.stays import one_value
+from icu_models.readers.table import Table, leave_out_other_specimens
+
+ENOUGH_TO_JUDGE = 3
+
+
+def read_cells(tables: list[Table], mapping: Mapping, notes: list[str]) -> dict[Field, Quantities]:
+    """Read every field. Numbers stay as written, since a dose may need a weight from elsewhere."""
+    numbers = {}
+    for table in tables:
+        for field in table.fields:
+            if field.label.kind in RANGED_KINDS or field.label.kind is Kind.NUMBER:
+                numbers[field] = read_quantities(field, mapping)
+            else:
+                read_words(field)
+            if field.name == "urine_output":
+                separate_daily_urine(numbers[field], timed=table.is_timed)
+        _set_aside_namesakes(table, notes)
+        leave_out_other_specimens(table)
+    check_bare_units(list(numbers.values()), mapping)
+    return numbers
+
+
+def _set_aside_namesakes(table: Table, notes: list[str]) -> None:
+    """A column called `Ca` that holds `lung` and `colon` is not calcium."""
+    for field in [] if table.is_long else list(table.fields):
+        unread = sum(len(cells) for cells, _ in field.left_out)
+        if field.label.rank > 0 and unread >= ENOUGH_TO_JUDGE and not field.present.any():
+            table.fields.remove(field)
+            table.unused.append(field.column)
+            notes.append(
+                f'{table.sheet.name}: "{field.column}" was not used as {field.name}, because its'
+                f" values are {field.left_out[0][1]}."
+            )
+
+
+def leave_out_bad_rows(table: Table, roster: Roster) -> None:
+    if (nobodys := table.stay < 0).any():
+        for field in table.fields:
+            field.leave_out(nobodys[field.rows], "its row cannot be matched to a stay")
+    if table.is_stay_per_row:
+        for place in np.flatnonzero(table.sheet.faulty & ~nobodys):
+            row = table.sheet.rows[place]
+            roster.problems[table.stay[place]] = f"row {row}: {table.sheet.faults[row]}"
+
+
+def convert_all(
+    tables: list[Table],
+    numbers: dict[Field, Quantities],
+    roster: Roster,
+    hours: dict[Table, np.ndarray],
+) -> None:
+    """Weights first: doses need them."""
+    fields = [(table, field) for table in tables for field in table.fields if field in numbers]
+    weights = [(table, field) for table, field in fields if field.name == "weight"]
+    for _, field in weights:
+        convert(numbers[field], np.empty(0))
+    weight = np.append(one_value(weights, roster), np.nan)
+    for table, field in fields:
+        if field.name == "weight":
+            continue
+        of_the_stay = weight[table.stay[field.rows]]
+        is_rate = any(unit.needs == "interval" for unit in numbers[field].stated)
+        if is_rate and table.is_timed and field.label.kind is Kind.VOLUME:
+            convert(numbers[field], of_the_stay, intervals(table, field, hours[table]))
+        else:
+            convert(numbers[field], of_the_stay)
