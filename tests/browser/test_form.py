@@ -19,6 +19,15 @@ CLIPPED = """() => [...document.querySelectorAll(
     .map(one => one.outerHTML)"""
 
 
+# Boxes and ticks are placed by a style sheet: each must lie on the row of its own field.
+ASTRAY = """() => [...document.querySelectorAll('.st-key-form-grid > *')].filter(one => {
+    const name = one.className.match(/st-key-(?:absent-(\\w+)|box-(\\w+)-2)/);
+    const box = name && document.querySelector(`.st-key-box-${name[1] ?? name[2]}`);
+    const middle = part => part.offsetTop + part.offsetHeight / 2;
+    return box && (Math.abs(middle(box) - middle(one)) > 4 || one.offsetLeft < box.offsetLeft);
+}).map(one => one.className)"""
+
+
 def figure(visitor, model="sicula"):
     return visitor.page.locator(f"[data-risk={model}]")
 
@@ -39,6 +48,9 @@ def test_a_typed_patient_gets_the_commands_risk_and_is_told_what_was_left_out(vi
     expect(page.get_by_role("alert")).to_contain_text("Age: required")
 
     start(visitor).type(temperature="39,5", heart_rate=135, heart_rate_2=38, sodium=140)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    expect(visitor.box("potassium")).to_be_focused()
     page.locator(".st-key-absent-bilirubin label").click()
     visitor.settle()
     # No pause and no Tab between the last key and the click.
@@ -129,6 +141,8 @@ def test_the_curve_and_the_card_open_and_nothing_is_clipped_on_a_tablet(visit):
     expect(dialog).to_contain_text("PhysioNet")
     visitor.page.keyboard.press("Escape")
     assert visitor.settle().go_to("Compare scores").page.evaluate(CLIPPED) == []
+    assert visitor.page.evaluate(ASTRAY) == []
+    expect(visitor.click("Analyse").page.locator(".risk-chart")).to_be_in_viewport(ratio=1)
 
 
 def test_a_model_file_is_used_and_named_and_a_bad_one_is_refused(visit):

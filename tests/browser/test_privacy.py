@@ -18,8 +18,9 @@ from icu_models.api import scoring
 from icu_models.cli.main import main
 
 def report_writing(event, details):
-    if event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR) and ".pyc" not in str(details[0]):
-        print("WROTE", details[0])
+    if event == "open" and details[2] & (os.O_WRONLY | os.O_RDWR):
+        if "__pycache__" not in str(details[0]):
+            print("WROTE", details[0])
 
 def sofa(table, working=scoring.sofa):
     if table["age"].iloc[0] == 99:

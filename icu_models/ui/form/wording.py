@@ -6,7 +6,12 @@ from icu_models.concepts.dictionary import DOSE_UNKNOWN, UNDOSED_VASOPRESSORS, V
 from icu_models.concepts.variable import Kind
 from icu_models.ui.form.fields import ADMISSIONS, Units, unit_of
 
-_SHORT_LABELS = {"gcs": "GCS", "ventilated": "Ventilation", "mean_arterial_pressure": "MAP"}
+_SHORT_LABELS = {
+    "gcs": "GCS",
+    "admission_type": "Admission",
+    "ventilated": "Ventilation",
+    "mean_arterial_pressure": "MAP",
+}
 _BEFORE_UNIT = {"/min": "", "%": "", "10⁹/L": " ×"}
 
 

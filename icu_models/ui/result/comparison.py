@@ -12,9 +12,8 @@ from icu_models.ui.result.facts import LIMIT, Facts
 
 SIDE_BY_SIDE = ("saps2_risk", "apache2_risk", "sicula_risk")
 WHY_THEY_DIFFER = (
-    "The scores disagree because each reflects the patients and care of its time: APACHE II "
-    "1985 and SAPS II 1993, when more patients died at the same severity, and SICULA later "
-    "stays. They also weigh different variables."
+    "Why they disagree: APACHE II (1985) and SAPS II (1993) date from when more patients died at "
+    "the same severity, SICULA was fitted to later stays, and each weighs different variables."
 )
 
 
@@ -45,7 +44,7 @@ def answer(facts: Facts) -> str:
         f'</h2><div class="cards">{cards}'
         f'<p class="sofa" style="border-left-color:{MODELS["sofa_risk"].colour}">'
         f'{marker("sofa_risk")} <b>SOFA <span data-risk="sofa">{row["sofa"]}</span></b> of 24 '
-        "<small>It has no published risk; the one below is our fit.</small></p>"
+        "<small>SOFA has no published risk; the one below is our fit.</small></p>"
         f"</div>{risk_chart(estimates)}"
         + parts.paragraphs([LIMIT], "quiet")
         + parts.paragraphs([PAPER_NOTES[paper]] if paper else [], "paper-note")

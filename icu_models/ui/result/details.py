@@ -15,8 +15,8 @@ from icu_models.ui.result.facts import Facts
 from icu_models.ui.result.notes import for_notes
 from icu_models.ui.text import plain
 
-# Without a rerun on closing, Streamlit opens the dialog again at the next change to the form.
-_dialog = partial(st.dialog, width="medium", on_dismiss="rerun")
+# Without a full rerun on closing, Streamlit opens the dialog again at the next change to the form.
+_dialog = partial(st.dialog, width="medium", on_dismiss=st.rerun)
 
 
 def offer_details(facts: Facts) -> None:

@@ -126,6 +126,9 @@ class Facts:
         scored = self.analysis.scored
         notes = scored.notes if self.every_score else caveats.notes(scored.first_day)
         sentences = [f"{text}." for text, rows in notes.items() if rows[0]]
+        only_ratio = self.values("pao2_fio2") and not self.values("pao2")
+        if self.every_score and only_ratio and scored.apache2.components["oxygenation"].missing[0]:
+            sentences.append("APACHE II scores oxygenation from PaO₂ and FiO₂, not their ratio.")
         gases = {"pao2_fio2_supported", "pao2_low_oxygen", "aado2_high_oxygen"}
         if self.every_score and gases & set(self.analysis.kept):
             sentences.append(

@@ -21,6 +21,10 @@ _INVITATION = (
     "normal. If it was measured and is normal, type it.</p></div>"
 )
 
+_OUT_OF_DATE = (
+    '<div class="result"><p class="stale-notice" role="alert"><b>Out of date.</b> '
+    "The form has changed since this result. Press Analyse.</p></div>"
+)
 # On a tablet the result lies below the form. The comment makes each copy new, so that it runs.
 _BRING_INTO_VIEW = """<script>/* %d */
 requestAnimationFrame(() => document.querySelector(".answer, .cards, .faults")
@@ -31,7 +35,8 @@ requestAnimationFrame(() => document.querySelector(".answer, .cards, .faults")
 @st.fragment(key=RESULT_FRAGMENT)
 def show_result(every_score: bool) -> None:
     fields = FIELDS if every_score else SICULA_FIELDS
-    with st.container(horizontal=True, key="actions", gap="xsmall"):
+    actions = st.container(key="actions")
+    with actions.container(horizontal=True, gap="xsmall"):
         st.button(
             "Analyse", type="primary", on_click=_analyse, width="stretch", shortcut="Mod+Enter"
         )
@@ -45,6 +50,8 @@ def show_result(every_score: bool) -> None:
     if faults := analysis.faults(fields):
         st.html(_faults(faults, changed, fields))
     else:
+        if changed:
+            actions.html(_OUT_OF_DATE)
         _show_answer(analysis, every_score, bool(changed))
     if st.session_state.pop(state.IS_NEW, False):
         st.html(_BRING_INTO_VIEW % id(analysis), unsafe_allow_javascript=True)
@@ -77,7 +84,8 @@ def _faults(faults: dict[str, str], changed: list[str], fields: dict[str, Field]
     if not open_faults:
         return '<div class="result invitation"><p>Press Analyse again.</p></div>'
     # `assets/form.css` draws a box's border in `--fault`, where that is set.
-    marks = ",".join(f".st-key-{state.key(name)}" for name in open_faults if name)
+    slots = [slot for name in open_faults if name for slot in fields[name].slots]
+    marks = ",".join(f".st-key-{state.key(slot)}" for slot in slots)
     lines = "".join(
         f"<li><b>{fields[name].label}:</b> {escape(fault)}</li>" if name else escape(fault)
         for name, fault in open_faults.items()
@@ -94,11 +102,7 @@ def _show_answer(analysis: "Analysis", every_score: bool, changed: bool) -> None
 
     facts = Facts(analysis, state.units(), every_score)
     view = comparison if every_score else mortality
-    if changed:
-        heading = '<p class="stale-notice" role="alert"><b>Out of date.</b> '
-        heading += "The form has changed since this result. Press Analyse.</p>"
-    else:
-        heading = _source(analysis)
+    heading = _source(analysis)
     kind = "stale" if changed else "fresh"
     st.html(f'<div class="result">{heading}<div class="{kind}">{view.answer(facts)}</div></div>')
     st.html(f'<div class="result"><div class="{kind}">{view.working(facts)}</div></div>')
