@@ -2,7 +2,7 @@
 
 Doubt about the fit runs from the lowest learner's answer to the highest's, and beyond each by as
 far as refits on resampled patients stray. Doubt about the patient is how far the unmeasured inputs
-move the risk of those in whom they were measured. The two add as variances do, each side on its
+move the risk across the training patients. The two add as variances do, each side on its
 own. So nothing is drawn at random when scoring, and one more gap can only widen the interval.
 """
 
@@ -25,7 +25,7 @@ class Uncertainty:
     refit_covariance: np.ndarray
     """Of the refits' intercept and steps."""
     unmeasured_shift: np.ndarray
-    """For each input, the mean rise in log-odds from its normal value to its measured ones."""
+    """For each input, the mean rise in log-odds from its normal value to patients' own."""
     unmeasured_below: np.ndarray
     """Inputs by inputs: products of how far each can lower the risk, times their correlation."""
     unmeasured_above: np.ndarray

@@ -1,7 +1,6 @@
 """Fits every mortality model on a cohort, and packs them into one file."""
 
 import hashlib
-from collections.abc import Collection
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -12,11 +11,11 @@ from icu_models.metrics.calibration import brier
 from icu_models.metrics.ranking import auroc
 from icu_models.predictors import ModelFile
 from icu_models.progress import track
-from icu_models.sicula.design import BEDSIDE
+from icu_models.sicula.design import BEDSIDE, FIRST_DAY_MODELS
 from icu_models.sicula.header import DESIGN_VERSION, NOT_RECALIBRATED
 from icu_models.sicula.inputs import given_values
 from icu_models.sicula.model import KIND, SiculaModel
-from icu_models.training.sicula.cohort import Cohort, Design, fewest_of_an_outcome
+from icu_models.training.sicula.cohort import Cohort, fewest_of_an_outcome, is_trainable
 from icu_models.training.sicula.libraries import library_for
 from icu_models.training.sicula.uncertainty import fit_uncertainty, training_ranges, whole_library
 
@@ -52,23 +51,18 @@ def train(cohort: Cohort, *, folds: int = 10, title: str = LOCAL_TITLE) -> Sicul
     return SiculaModel(replace(file, header=header))
 
 
-def fit_models(
-    cohort: Cohort, stays: np.ndarray, folds: int, only: Collection[str] | None = None
-) -> dict[str, SuperLearner]:
+def fit_models(cohort: Cohort, stays: np.ndarray, folds: int) -> dict[str, SuperLearner]:
     """Each model's Super Learner, fitted on the chosen stays."""
-    names = [name for name in cohort.designs if only is None or name in only]
     fitted = {}
-    for name in track(names, "Fitting the mortality models"):
-        design = cohort.designs[name]
-        fitted[name] = fit_model(name, design.where(stays[design.stay]), cohort, folds)
+    for name, design in track(cohort.designs.items(), "Fitting the mortality models"):
+        rows = design.where(stays[design.stay])
+        died, patients = cohort.died[rows.stay], cohort.patients[rows.stay]
+        # The chosen stays may hold too few of the cohort's long records.
+        if name in FIRST_DAY_MODELS or is_trainable(died, patients):
+            possible = min(folds, fewest_of_an_outcome(died, patients))
+            learner = SuperLearner(library_for(name), folds=possible, random_state=cohort.seed)
+            fitted[name] = learner.fit(rows.x, died, groups=patients)
     return fitted
-
-
-def fit_model(name: str, design: Design, cohort: Cohort, folds: int) -> SuperLearner:
-    died, patients = cohort.died[design.stay], cohort.patients[design.stay]
-    folds = min(folds, fewest_of_an_outcome(died, patients))
-    learner = SuperLearner(library_for(name), folds=folds, random_state=cohort.seed)
-    return learner.fit(design.x, died, groups=patients)
 
 
 def _describe(name: str, learner: SuperLearner, cohort: Cohort) -> dict[str, Any]:

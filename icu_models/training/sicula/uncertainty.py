@@ -7,7 +7,7 @@ from icu_models.learners.monotone import MonotoneAdditive
 from icu_models.learners.super_learner import SuperLearner
 from icu_models.predictors import Ensemble, Predictor
 from icu_models.sicula.grades import PRIOR, grades
-from icu_models.sicula.inputs import INPUTS, NORMAL_VALUES, Values, unmeasured
+from icu_models.sicula.inputs import INPUTS, NORMAL_VALUES, Values
 from icu_models.sicula.interval import Z_95, Uncertainty, log_odds
 
 REFITS = 200
@@ -36,8 +36,7 @@ def fit_uncertainty(
     x = grades(values)
     coefficients = MonotoneAdditive(PRIOR).fit(x, died).refits(x, died, patients, refits, seed)
     effects = _effects(predictor, values)
-    measured = [effect[~np.isnan(effect)] for effect in effects.T]
-    shift, below, above = np.array([_reaches(effect) for effect in measured]).T
+    shift, below, above = np.array([_reaches(effect) for effect in effects.T]).T
     together = _correlation(effects)
     return Uncertainty(
         np.cov(coefficients, rowvar=False),
@@ -63,20 +62,21 @@ def training_ranges(values: Values) -> np.ndarray:
 
 
 def _effects(predictor: Predictor, values: Values) -> np.ndarray:
-    """Stays by inputs: the log-odds that a measured value adds to the normal one, else NaN."""
+    """Stays by inputs: the log-odds that a stay's value adds to the normal one.
+
+    Stays without the test count too, as 0: those who get a bilirubin are more often jaundiced.
+    """
 
     def margin(changed: Values) -> np.ndarray:
         return log_odds(predictor.predict(grades(values | changed)))
 
     blank = np.full(len(values["age"]), np.nan)
     lacking = [margin(dict.fromkeys(one.columns, blank)) for one in INPUTS.values()]
-    return np.where(unmeasured(values), np.nan, margin({})[:, None] - np.column_stack(lacking))
+    return margin({})[:, None] - np.column_stack(lacking)
 
 
 def _reaches(effect: np.ndarray) -> tuple[float, float, float]:
     """An input's mean effect, how far below zero it can go, and how far above its mean."""
-    if not len(effect):
-        return 0.0, 0.0, LEAST_REACH
     low, high = np.quantile(effect, [0.025, 0.975])
     shift = max(effect.mean(), 0.0)
     # A rare condition lies beyond the percentile, but not beyond the standard deviation's notice.
@@ -86,6 +86,6 @@ def _reaches(effect: np.ndarray) -> tuple[float, float, float]:
 
 def _correlation(effects: np.ndarray) -> np.ndarray:
     """Between inputs' effects, never negative, so that one more gap never narrows an interval."""
-    together = pd.DataFrame(effects).corr(min_periods=30).fillna(0.0).to_numpy(copy=True)
+    together = pd.DataFrame(effects).corr().fillna(0.0).to_numpy(copy=True)
     np.fill_diagonal(together, 1.0)
     return together.clip(0.0, 1.0)
