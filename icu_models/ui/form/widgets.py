@@ -18,8 +18,6 @@ from icu_models.ui.form.fields import (
 )
 from icu_models.ui.form.grid import placement
 
-RESULT_FRAGMENT = "result"
-
 _LEGEND = (
     '<p class="legend"><b>Worst values of the first 24 hours.</b>'
     '<span><i class="entered">12</i> entered</span>'
@@ -84,7 +82,7 @@ def _show_boxes(field: Field) -> None:
             disabled=absent,
             autocomplete="off",
             live=True,
-            on_change=_typed,
+            on_change=state.forget_exact,
             args=(slot,),
             persist_state="session",
         )
@@ -118,7 +116,6 @@ def _show_choice(field: Field) -> None:
             index=None,
             placeholder="APACHE II category",
             key=key,
-            on_change=_changed,
             persist_state="session",
         )
     elif field.control is Control.DISEASES:
@@ -140,19 +137,8 @@ def _show_choice(field: Field) -> None:
             list(labels),
             format_func=labels.__getitem__,
             key=key,
-            on_change=_changed,
             persist_state="session",
         )
-
-
-def _changed() -> None:
-    # Only the result has to answer a change, by saying that it is out of date.
-    st.rerun(RESULT_FRAGMENT)
-
-
-def _typed(slot: str) -> None:
-    state.forget_exact(slot)
-    _changed()
 
 
 def _ticked(field: Field) -> None:

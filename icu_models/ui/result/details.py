@@ -15,7 +15,7 @@ from icu_models.ui.result.facts import Facts
 from icu_models.ui.result.notes import for_notes
 from icu_models.ui.text import plain
 
-# Without a full rerun on closing, Streamlit opens the dialog again at the next change to the form.
+# Without a full rerun on closing, a closed dialog can open again at the next change to the form.
 _dialog = partial(st.dialog, width="medium", on_dismiss=st.rerun)
 
 

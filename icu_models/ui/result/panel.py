@@ -9,7 +9,6 @@ import streamlit as st
 from icu_models.ui import models
 from icu_models.ui.form import state
 from icu_models.ui.form.fields import FIELDS, SICULA_FIELDS, Field
-from icu_models.ui.form.widgets import RESULT_FRAGMENT
 
 if TYPE_CHECKING:
     from icu_models.ui.form.analysis import Analysis
@@ -32,7 +31,7 @@ requestAnimationFrame(() => document.querySelector(".answer, .cards, .faults")
 </script>"""
 
 
-@st.fragment(key=RESULT_FRAGMENT)
+@st.fragment
 def show_result(every_score: bool) -> None:
     fields = FIELDS if every_score else SICULA_FIELDS
     actions = st.container(key="actions")
