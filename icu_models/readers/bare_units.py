@@ -67,6 +67,8 @@ def check_bare_units(everything: list[Quantities], mapping: Mapping) -> None:
         gas_units.add("mmHg")
     for each in everything:
         name = each.field.name
+        if name == "bun" and len(each.bare):
+            each.field.note('was read as mg/dL. If it is in mmol/L, name it "urea (mmol/L)".')
         if name not in SI_OR_NOT or (name in GASES and gas_units == {"mmHg"}):
             continue
         if len(each.bare) and _only_default(each).mean() <= 0.02 and _fits(each)[1].any():

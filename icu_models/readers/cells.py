@@ -73,7 +73,12 @@ class Cells:
         """Which rows are not empty."""
         if self.is_numeric:
             return ~np.isnan(self.distinct.to_numpy(zero_copy_only=False))[self.codes]
-        return (pc.binary_length(self.distinct).to_numpy() > 0)[self.codes]
+        return self.lengths > 0
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """Of each row's text, in bytes."""
+        return pc.binary_length(self.strings).to_numpy()[self.codes]
 
     def matching(self, pattern: str) -> np.ndarray:
         """Which distinct values hold the pattern."""

@@ -27,6 +27,8 @@ TOP_CHARACTERS = 120_000
 
 def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     """None for a file with nothing in it."""
+    height = max(data.count(b"\n"), data.count(b"\r"))
+    check_size(name, height, 1)
     readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=9)
     # A table of numbers is too unlike prose for the library's own ranking.
     text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=""))
@@ -36,7 +38,7 @@ def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     if f'{separator} "' in text[:TOP_CHARACTERS]:
         text = re.sub(f'(?<=[{separator}]) +"', '"', text)
     width = _usual_width(top, heading)
-    check_size(name, max(text.count("\n"), text.count("\r")), width)
+    check_size(name, height, width)
     columns, widths = _parse(name, text, separator, width)
     if '"' in text:
         _check_quotes(name, columns, separator)

@@ -55,19 +55,25 @@ def _parquet(name: str, data: bytes) -> Sheet:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
         about = file.metadata
         check_size(name, about.num_rows, about.num_columns)
-        unpacked = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-        if unpacked > limits.MAX_UNPACKED_BYTES:
-            most = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
-            raise Refusal(f"{name} unpacks to over {most:,} MB. Split it into smaller files.")
+        groups = map(about.row_group, range(about.num_row_groups))
+        _check_unpacked(name, sum(group.total_byte_size for group in groups))
         names = file.schema_arrow.names
         table = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=names).read()
         table.validate(full=True)
         columns = [Cells.from_arrow(column) for column in table.columns]
+        texts = (cells for cells in columns if not cells.is_numeric)
+        _check_unpacked(name, sum(int(cells.lengths.sum()) for cells in texts))
     except Refusal:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError):
         raise Refusal(f"{name} is not a readable Parquet file. Export it again.") from None
     return _typed_sheet(name, table.column_names, columns, table.num_rows)
+
+
+def _check_unpacked(name: str, size: int) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        most = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
+        raise Refusal(f"{name} unpacks to over {most:,} MB. Split it into smaller files.")
 
 
 def _typed_sheet(name: str, headers: list[str], columns: list[Cells], rows: int) -> Sheet:

@@ -109,13 +109,15 @@ def _flowsheet(top: Rows, labels: dict[str, Label], mapping: Mapping) -> Heading
     for column in range(NAME_COLUMNS):
         corners = [labels[row[column]] if column < len(row) else Label() for row in top]
         named = [i for i, c in enumerate(corners) if c.is_charted]
-        if len({corners[i] for i in named}) < 2:
+        if not named:
             continue
         times = [[text for text in row[column + 1 :] if TIME_LIKE.fullmatch(text)] for row in top]
         above = [
             i
             for i, corner in enumerate(corners[: named[0]])
-            if (times[i] and not corner.kind)
+            if (
+                not corner.kind and len(times[i]) > (0 if _is_corner(top[i], column, corner) else 1)
+            )
             or (corner.name == "patient_id" and any(top[i][column + 2 :]))
         ]
         if not above:
@@ -130,6 +132,10 @@ def _flowsheet(top: Rows, labels: dict[str, Label], mapping: Mapping) -> Heading
             ]
         return Heading(row, row + 1, headers, len(named), _facts(top[:row], mapping), column)
     return None
+
+
+def _is_corner(row: list[str], column: int, label: Label) -> bool:
+    return label.name in ("time", "variable") or not any(row[: column + 1])
 
 
 def _facts(titles: Rows, mapping: Mapping) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Which sheets hold patient data, and whether each is a timeline or an admission table."""
 
 from icu_models.errors import Refusal
+from icu_models.readers.labels import label_of
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.question import Question
 from icu_models.readers.sheet import Sheet
@@ -42,10 +43,13 @@ def _nothing_known(tables: list[Table], mapping: Mapping) -> Refusal:
         )
     table = max(with_rows, key=lambda each: len(each.unused))
     target = "heart_rate" if table.is_timed else "age"
+    names = (text for header in table.unused for text in table.sheet.columns[header].texts[:20])
+    if any(label_of(text, mapping).is_charted for text in names):
+        target = "value"  # of a long file
     return Question(
         table.sheet.name,
         target,
-        f"No column was recognised as a variable. Which one is {target}?",
+        f"No column of values was recognised. Which one is {target}?",
         "Name the columns as the templates do (age, heart_rate, ...), or give --mapping.",
         {header: mapping.with_column(header, target) for header in table.unused},
     )

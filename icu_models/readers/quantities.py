@@ -129,7 +129,7 @@ def convert(quantities: Quantities, weight: np.ndarray, interval: np.ndarray | f
         elif unit.needs:
             values = _dose(field, cells * values, weight if unit.needs == "weight" else np.nan)
         field.values[cells], field.si[cells] = values[cells], unit.si_cuts
-        if field.name != "fio2" and (unit.factor != 1 or unit.needs):
+        if field.name != "fio2" and (unit.factor != 1 or unit.needs in ("weight", "interval")):
             field.note(f"was converted from {unit.name}.")
     field.unit_shown = ", ".join(units[i].name for i in used) or field.label.unit or variable.unit
     field.values[quantities.running] = DOSE_UNKNOWN

@@ -72,7 +72,10 @@ def _whole(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) ->
         if frames:
             raise Refusal("A table cannot be joined to a data set. Give outcomes as `outcomes`.")
         return records
-    return read_sheets(_sheets(files, frames, mapping), mapping)
+    try:
+        return read_sheets(_sheets(files, frames, mapping), mapping)
+    except MemoryError:
+        raise Refusal("There is not enough memory for this much data. Give it in parts.") from None
 
 
 def _sheets(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) -> list[Sheet]:

@@ -55,6 +55,8 @@ def _is_decimal(
             return False
         if len(beside) and not beside_larger:
             return True
+        if not len(beside) and (small < 10).all() and (small % 1 > 0).all():
+            return False  # 1.200 is the same volume in litres as in thousands of mL
     elif not beside_larger and (field.sheet.decimal_mark or ".") == mark:
         return True
     raise _question(mark, doubtful, field, mapping)

@@ -112,6 +112,8 @@ def _one_column(field: Field, written: Written | None, order: str, mapping: Mapp
     codes = field.cells.codes
     scale = max(readings, key=lambda each: np.count_nonzero(~np.isnan(readings[each][codes])))
     field.values = readings[scale][codes]
+    if scale is Scale.MOMENT and field.sheet.one_dialect and np.isnan(clock[~np.isnan(date)]).any():
+        field.note("has some dates without a time, which were read as midnight.")
     unread = np.flatnonzero(np.isnan(readings[scale]))
     unread = unread[[not is_missing(field.cells.texts[i]) for i in unread]]
     cause = "not a number of hours" if scale is Scale.ELAPSED else "not a date and time"

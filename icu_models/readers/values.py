@@ -14,6 +14,7 @@ from icu_models.readers.stays import one_value
 from icu_models.readers.table import Table, leave_out_other_specimens
 
 ENOUGH_TO_JUDGE = 3
+MOST_LITRES = 10  # of urine in a day
 
 
 def read_cells(tables: list[Table], mapping: Mapping, notes: list[str]) -> dict[Field, Quantities]:
@@ -77,3 +78,6 @@ def convert_all(
             convert(numbers[field], of_the_stay, intervals(table, field, hours[table]))
         else:
             convert(numbers[field], of_the_stay)
+        if field.name == "urine_daily" or (field.name == "urine_output" and not table.is_timed):
+            in_litres = (field.values < MOST_LITRES) & (field.values % 1 > 0)
+            field.leave_out(in_litres, "too low to be measured in mL; it looks like L")

@@ -234,3 +234,10 @@ def test_a_coma_total_that_is_not_the_sum_of_its_parts_is_asked_about():
 def test_a_second_table_of_the_same_patients_is_joined_even_if_it_repeats_columns():
     records = read([upload("id,age,sex", "a,50,f"), upload("id,age,sex,Na", "a,50,f,150")])
     assert values(records, "sodium_max") == [150]
+
+
+def test_a_long_file_with_unknown_headers_takes_one_answer():
+    file = upload("time,Messung,Wert", "0,Foo,1", "0,HR,80", "1.5,HR,95")
+    with pytest.raises(Question, match="Which one is value") as caught:
+        read(file)
+    assert charted(read(file, mapping=caught.value.options["Wert"]), "heart_rate") == HEART_RATES

@@ -38,6 +38,7 @@ from tests.tables.made_up import causes, points, read_columns, read_lines, value
             ["1'200", "1,200.5", "1.200,5", "1.2 L"],
             [1200, 1200.5, 1200.5, 1200],
         ),
+        ("urine (mL)", "urine_output", ["1.200"], [1200]),
         ("urine (L)", "urine_output", ["1,200"], [1200]),
         ("urine", "urine_output", ["16.667", "50", "30"], [16.667, 50, 30]),
         ("platelets", "platelets", ["1,200", "250"], [1200, 250]),
@@ -106,6 +107,8 @@ def test_survival_is_the_opposite_of_death():
         ("heart_rate", "80/90", "not a number"),
         ("heart_rate", "-1", "code for no value"),
         ("gcs", "7.5", "whole"),
+        ("urine_output (mL)", "1,5", "looks like L"),
+        ("BP", "80/120", "120/80"),
         ("BP", "120", "120/80"),
     ],
 )
