@@ -63,7 +63,7 @@ def answers(name: str) -> dict[str, float | str]:
             for word in {fold(choice), *_folded(_CHOICE_WORDS.get(choice, choice))}
         }
     yes, no = _FLAG_WORDS.get(name, (frozenset(), frozenset()))
-    return dict.fromkeys(YES | yes, 1.0) | dict.fromkeys(NO | no, 0.0)
+    return {**dict.fromkeys(YES | yes, 1.0), **dict.fromkeys(NO | no, 0.0)}
 
 
 def is_missing(text: str) -> bool:

@@ -81,7 +81,8 @@ def _index() -> tuple[dict[str, Label], dict[frozenset[str], Label]]:
     known = [(name, "", (name, *ALIASES[name])) for name in ROLES]
     known += [(v.name, "", (v.name, *v.aliases, v.label)) for v in VARIABLES.values()]
     known += [(name, variant, names) for (name, variant), names in VARIANTS.items()]
-    joined, unordered = {}, {}
+    joined: dict[str, Label] = {}
+    unordered: dict[frozenset[str], Label] = {}
     for name, variant, spellings in known:
         for rank, spelling in enumerate(spellings):
             parts = words(spelling)

@@ -10,12 +10,12 @@ import pandas as pd
 from icu_models.errors import Refusal
 from icu_models.progress import track
 from icu_models.readers.files import Member, Upload, members
-from icu_models.readers.formats import frame_sheet, sheets_in
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.outcomes import add_outcomes
-from icu_models.readers.sheet import Sheet
+from icu_models.readers.sheets.formats import frame_sheet, sheets_in
+from icu_models.readers.sheets.sheet import Sheet
 from icu_models.readers.sources import batches, read_source
-from icu_models.readers.tables import read_sheets
+from icu_models.readers.tables.build import read_sheets
+from icu_models.readers.tables.outcomes import add_outcomes
 from icu_models.records import Records
 
 Source: TypeAlias = str | Path | pd.DataFrame | Upload

@@ -6,26 +6,26 @@ import numpy as np
 import pandas as pd
 
 from icu_models.concepts.variable import Kind
-from icu_models.readers.account import account
 from icu_models.readers.assemble import assemble
-from icu_models.readers.clock import StayClock
-from icu_models.readers.coma import check_total_against_parts
-from icu_models.readers.dates import DAY
-from icu_models.readers.joining import join
-from icu_models.readers.layouts import useful_tables
+from icu_models.readers.fields.coma import check_total_against_parts
+from icu_models.readers.fields.dates import DAY
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.observations import check_span, gap_notes, observations
-from icu_models.readers.roster import Roster
-from icu_models.readers.sheet import Sheet
-from icu_models.readers.stays import (
+from icu_models.readers.sheets.sheet import Sheet
+from icu_models.readers.tables.account import account
+from icu_models.readers.tables.clock import StayClock
+from icu_models.readers.tables.joining import join
+from icu_models.readers.tables.layouts import useful_tables
+from icu_models.readers.tables.observations import check_span, gap_notes, observations
+from icu_models.readers.tables.roster import Roster
+from icu_models.readers.tables.stays import (
     as_datetimes,
     extras,
     per_stay_fields,
     stay_columns,
     stay_moments,
 )
-from icu_models.readers.table import Table
-from icu_models.readers.values import convert_all, leave_out_bad_rows, read_cells
+from icu_models.readers.tables.table import Table
+from icu_models.readers.tables.values import convert_all, leave_out_bad_rows, read_cells
 from icu_models.records import Admissions, Records, Timelines
 
 MOMENTS = ("admitted_at", "discharged_at", "died_at")

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from icu_models.readers.field import Field
-from icu_models.readers.table import Table
+from icu_models.readers.fields.field import Field
+from icu_models.readers.tables.table import Table
 from icu_models.records import DISCARD_COLUMNS, ReadReport
 
 COLUMNS = ("file", "column", "variable", "unit", "used")

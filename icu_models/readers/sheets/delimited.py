@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -14,11 +15,11 @@ import pyarrow.csv
 
 from icu_models.errors import Refusal
 from icu_models.readers import limits
-from icu_models.readers.body import under_heading
-from icu_models.readers.cells import PADDING, Cells
-from icu_models.readers.heading import TOP_ROWS, Heading, Rows, find_heading
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.sheet import Sheet, check_size
+from icu_models.readers.sheets.body import under_heading
+from icu_models.readers.sheets.cells import PADDING, Cells
+from icu_models.readers.sheets.heading import TOP_ROWS, Heading, Rows, find_heading
+from icu_models.readers.sheets.sheet import Sheet, check_size
 
 SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_16", "utf_8", "cp1252", "latin_1"]  # what Excel writes
@@ -46,7 +47,7 @@ def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     return replace(under_heading(name, heading, columns, faults, mapping), one_dialect=True)
 
 
-def _split(text: str, separator: str) -> "csv._reader":
+def _split(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
 
@@ -91,7 +92,7 @@ def _parse(name: str, text: str, separator: str, width: int) -> tuple[list[Cells
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
-        rows = [next(_split(line, separator), []) for line in uneven.values()]
+        rows: Rows = [next(_split(line, separator), []) for line in uneven.values()]
     except (pa.ArrowException, csv.Error):
         raise Refusal(
             f"{name} cannot be split into even rows: a quotation mark is never closed, or over"

@@ -8,7 +8,7 @@ import numpy as np
 
 from icu_models.errors import Refusal
 from icu_models.readers import limits
-from icu_models.readers.cells import Cells
+from icu_models.readers.sheets.cells import Cells
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ import pandas as pd
 from icu_models.concepts.variable import tidy
 from icu_models.errors import Refusal
 from icu_models.readers import limits
-from icu_models.readers.dates import DAY
-from icu_models.readers.table import Table
-from icu_models.readers.times import Scale, Times
+from icu_models.readers.fields.dates import DAY
+from icu_models.readers.fields.times import Scale, Times
+from icu_models.readers.tables.table import Table
 
 VITAL_SIGNS = frozenset(
     {"heart_rate", "respiratory_rate", "systolic_bp", "diastolic_bp", "mean_arterial_pressure"}

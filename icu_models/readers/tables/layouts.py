@@ -1,12 +1,12 @@
 """Which sheets hold patient data, and whether each is a timeline or an admission table."""
 
 from icu_models.errors import Refusal
+from icu_models.readers.fields.times import Scale
 from icu_models.readers.labels import label_of
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.question import Question
-from icu_models.readers.sheet import Sheet
-from icu_models.readers.table import Table, understand
-from icu_models.readers.times import Scale
+from icu_models.readers.sheets.sheet import Sheet
+from icu_models.readers.tables.table import Table, understand
 
 READMISSIONS_AT_MOST = 0.2  # of the rows of an admission table
 ROWS_OF_A_CHART = 3  # per patient

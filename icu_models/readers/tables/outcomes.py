@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 
 from icu_models.errors import Refusal
-from icu_models.readers.account import account
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.roster import Roster
-from icu_models.readers.sheet import Sheet
-from icu_models.readers.stays import one_value
-from icu_models.readers.table import understand
-from icu_models.readers.values import leave_out_bad_rows, read_cells
+from icu_models.readers.sheets.sheet import Sheet
+from icu_models.readers.tables.account import account
+from icu_models.readers.tables.roster import Roster
+from icu_models.readers.tables.stays import one_value
+from icu_models.readers.tables.table import understand
+from icu_models.readers.tables.values import leave_out_bad_rows, read_cells
 from icu_models.records import Records
 
 

@@ -8,10 +8,10 @@ import pandas as pd
 
 from icu_models.errors import Refusal
 from icu_models.readers import limits
-from icu_models.readers.cells import Cells
-from icu_models.readers.dates import DAY
-from icu_models.readers.table import Table
-from icu_models.readers.times import Scale
+from icu_models.readers.fields.dates import DAY
+from icu_models.readers.fields.times import Scale
+from icu_models.readers.sheets.cells import Cells
+from icu_models.readers.tables.table import Table
 
 Visit = tuple[str, float | None]  # a stay_id, and the time of admission
 SEVERAL_STAYS = "this patient has several stays, and {} does not say which; add a stay_id to both"

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from icu_models.concepts.units import find_unit
-from icu_models.readers.cells import Cells
-from icu_models.readers.heading import TIME_LIKE, TOP_ROWS, Heading, padded
 from icu_models.readers.labels import label_of
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.sheet import Sheet, by_header, check_size
+from icu_models.readers.sheets.cells import Cells
+from icu_models.readers.sheets.heading import TIME_LIKE, TOP_ROWS, Heading, padded
+from icu_models.readers.sheets.sheet import Sheet, by_header, check_size
 
 _SUMMARY = r"(?i)^((grand |sub)?totals?|sum|mean|average|median):?$"
 _RULED_OUT = r"^[-–—=_`]*$"
@@ -24,7 +24,7 @@ def under_heading(
     """Without empty rows, repeated headers and totals. `columns` hold every row of the file."""
     headers = padded(heading.headers, len(columns))
     said = np.array([~cells.matching(_RULED_OUT)[cells.codes] for cells in columns])
-    wanted = said.any(axis=0)
+    wanted = np.logical_or.reduce(said)
     wanted[: heading.first_body_row] = False
     wanted &= np.any([cells.codes != cells.codes[heading.row] for cells in columns], axis=0)
     skipped = wanted & _totals_and_footnotes(columns, said & wanted)
@@ -44,7 +44,7 @@ def under_heading(
 def _totals_and_footnotes(columns: list[Cells], said: np.ndarray) -> np.ndarray:
     """A footnote is a phrase alone in the first column, below the last row of data."""
     first = int(said.any(axis=1).argmax())
-    leading, others = columns[first], said[first + 1 :].any(axis=0)
+    leading, others = columns[first], np.logical_or.reduce(said[first + 1 :])
     below_data = ~np.logical_or.accumulate(others[::-1])[::-1] & others.any()
     is_phrase = leading.matching(r"\S\s+\S.*[A-Za-z]|[A-Za-z].*\s\S+\s")[leading.codes]
     return leading.matching(_SUMMARY)[leading.codes] | (below_data & is_phrase)

@@ -10,12 +10,12 @@ from icu_models.concepts.answers import ARTERIAL_ONLY, NOT_ARTERIAL, NOT_BLOOD, 
 from icu_models.concepts.spelling import words
 from icu_models.concepts.units import find_unit
 from icu_models.concepts.variable import Kind
-from icu_models.readers.cells import Cells
-from icu_models.readers.field import Field
+from icu_models.readers.fields.field import Field
+from icu_models.readers.fields.times import Times, read_times
 from icu_models.readers.labels import PRESSURES, UNUSED, Label, label_of
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.sheet import Sheet
-from icu_models.readers.times import Times, read_times
+from icu_models.readers.sheets.cells import Cells
+from icu_models.readers.sheets.sheet import Sheet
 
 _SINGLE = ("patient_id", "stay_id", "variable", "value", "unit", "specimen")
 _PRESSURE = re.compile(

@@ -3,15 +3,20 @@
 import numpy as np
 
 from icu_models.concepts.variable import Kind
-from icu_models.readers.bare_units import check_bare_units
-from icu_models.readers.categories import read_words
-from icu_models.readers.field import Field
+from icu_models.readers.fields.bare_units import check_bare_units
+from icu_models.readers.fields.categories import read_words
+from icu_models.readers.fields.field import Field
+from icu_models.readers.fields.quantities import (
+    Quantities,
+    convert,
+    read_quantities,
+    separate_daily_urine,
+)
 from icu_models.readers.mapping import RANGED_KINDS, Mapping
-from icu_models.readers.observations import intervals
-from icu_models.readers.quantities import Quantities, convert, read_quantities, separate_daily_urine
-from icu_models.readers.roster import Roster
-from icu_models.readers.stays import one_value
-from icu_models.readers.table import Table, leave_out_other_specimens
+from icu_models.readers.tables.observations import intervals
+from icu_models.readers.tables.roster import Roster
+from icu_models.readers.tables.stays import one_value
+from icu_models.readers.tables.table import Table, leave_out_other_specimens
 
 ENOUGH_TO_JUDGE = 3
 MOST_LITRES = 10  # of urine in a day

@@ -10,8 +10,8 @@ from icu_models.concepts.spelling import words
 from icu_models.errors import Refusal
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.question import Question
-from icu_models.readers.roster import Roster
-from icu_models.readers.table import Table
+from icu_models.readers.tables.roster import Roster
+from icu_models.readers.tables.table import Table
 
 OUTCOMES = {"died", "died_at"}
 _LIKE_AN_ID = {"id", "patient", "pt", "pat", "name", "subject", "case", "stay", "code", "bed"}

@@ -8,12 +8,12 @@ import python_calamine
 
 from icu_models.errors import Refusal
 from icu_models.readers import limits
-from icu_models.readers.body import under_heading
-from icu_models.readers.cells import Cells, as_text
 from icu_models.readers.files import ZIP_MARK
-from icu_models.readers.heading import TOP_ROWS, find_heading
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.sheet import Sheet, check_size
+from icu_models.readers.sheets.body import under_heading
+from icu_models.readers.sheets.cells import Cells, as_text
+from icu_models.readers.sheets.heading import TOP_ROWS, find_heading
+from icu_models.readers.sheets.sheet import Sheet, check_size
 
 _COLUMN = re.compile(rb"""\sr=["']([A-Za-z]+)\d""")
 _ROW = re.compile(rb"""\sr=["'][A-Za-z]*(\d+)["']""")

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from icu_models.readers.cells import Cells
+from icu_models.readers.sheets.cells import Cells
 
 _PLAIN = r"^-?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]{1,2})?$"
 _THOUSANDS_OR_DECIMALS = r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$"

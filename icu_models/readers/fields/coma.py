@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from icu_models.readers.field import Field
+from icu_models.readers.fields.field import Field
 from icu_models.readers.mapping import Mapping
 
 _TUBE = r"(?:t|nt|ett|tube|trach|intubated)"

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from icu_models.readers.cells import Cells
 from icu_models.readers.labels import Label
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.question import Question
-from icu_models.readers.sheet import Sheet
+from icu_models.readers.sheets.cells import Cells
+from icu_models.readers.sheets.sheet import Sheet
 
 
 @dataclass(eq=False)

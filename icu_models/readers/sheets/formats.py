@@ -6,10 +6,10 @@ import pyarrow as pa
 
 from icu_models.errors import Refusal
 from icu_models.readers import limits
-from icu_models.readers.cells import Cells
 from icu_models.readers.files import ZIP_MARK, Member
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.sheet import Sheet, by_header, check_size
+from icu_models.readers.sheets.cells import Cells
+from icu_models.readers.sheets.sheet import Sheet, by_header, check_size
 
 OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
 PARQUET_MARK = b"PAR1"
@@ -21,12 +21,12 @@ def sheets_in(member: Member, mapping: Mapping) -> list[Sheet]:
         return [Sheet(member.name, {}, np.arange(0))]
     data = member.read()
     if data.startswith((ZIP_MARK, OLD_EXCEL_MARK)):
-        from icu_models.readers.workbooks import read_workbook
+        from icu_models.readers.sheets.workbooks import read_workbook
 
         return read_workbook(member.name, data, mapping)
     if data.startswith(PARQUET_MARK):
         return [_parquet(member.name, data)]
-    from icu_models.readers.delimited import read_delimited
+    from icu_models.readers.sheets.delimited import read_delimited
 
     sheet = read_delimited(member.name, data, mapping)
     return [] if sheet is None else [sheet]

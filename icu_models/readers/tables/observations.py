@@ -8,9 +8,9 @@ import pandas as pd
 from icu_models.concepts.variable import Kind
 from icu_models.errors import Refusal
 from icu_models.readers import limits
-from icu_models.readers.clock import VITAL_SIGNS
-from icu_models.readers.field import Field
-from icu_models.readers.table import Table
+from icu_models.readers.fields.field import Field
+from icu_models.readers.tables.clock import VITAL_SIGNS
+from icu_models.readers.tables.table import Table
 
 GAP_HOURS = 24
 NAMED_STAYS = 5

@@ -1,0 +1,1 @@
+"""One variable's cells as values: numbers, units, words and times."""

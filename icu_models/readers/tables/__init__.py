@@ -1,0 +1,1 @@
+"""Sheets as records: layouts, stays, joins and the account of a reading."""
