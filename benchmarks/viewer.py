@@ -21,7 +21,7 @@ from icu_models.ui.review.source import EXAMPLES
 from tests.browser.driver import Server, Visitor, find_browser
 from tests.browser.ward import open_stay
 
-CLICKS = 15
+CLICKS = 11
 EXAMPLE_HOURS = 79
 
 # A new key, or the browser would see that nothing has changed and draw nothing.
@@ -35,21 +35,22 @@ figure = st.cache_resource(plotly.io.read_json)("figure.json")
 st.plotly_chart(figure, theme=None, width=990, key=str(time.time_ns()))
 """
 # Timed inside the page: from the click to the frame after the last change to anything on it.
-CLICK = """() => new Promise(done => {
-    const chart = () => document.querySelector(".js-plotly-plot .scatterlayer .trace");
-    const before = chart(), start = performance.now();
-    let last = start;
-    const watch = new MutationObserver(() => requestAnimationFrame(() => last = performance.now()));
+CLICK = """async () => {
+    const charts = () => document.querySelectorAll(".js-plotly-plot");
+    const before = charts()[0], start = performance.now();
+    let changed = false, last = start;
+    const watch = new MutationObserver(() => changed = true);
     const page = document.querySelector("[data-testid=stMain]");
     watch.observe(page, {subtree: true, childList: true, characterData: true});
-    const poll = setInterval(() => requestAnimationFrame(() => {
-        if (!chart() || chart() === before || performance.now() - last < 700) return;
-        watch.disconnect();
-        clearInterval(poll);
-        done((last - start) / 1000);
-    }), 100);
     [...document.querySelectorAll("button")].find(b => b.innerText.trim() === "Next").click();
-})"""
+    const drawn = () => !before.isConnected && charts()[0]?.querySelector(".scatterlayer .trace");
+    while (changed || !drawn() || performance.now() - last < 700) {
+        await new Promise(requestAnimationFrame);
+        if (changed) [changed, last] = [false, performance.now()];
+    }
+    watch.disconnect();
+    return (last - start) / 1000;
+}"""
 
 
 def cohort(stays: int, days: int | None = None) -> str:

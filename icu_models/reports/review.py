@@ -11,6 +11,8 @@ from icu_models.studies.review.hour import describe_hour
 from icu_models.studies.review.stay import Stay
 from icu_models.studies.review.tables import daily_sofa
 
+# Of each kind of episode. Earlier ones keep their figures, and the file opens quickly.
+MOST_DRAWN = 20
 _HELPERS = {"stages": theme.STAGES, "signed": words.signed}
 
 
@@ -22,8 +24,11 @@ def part(name: str, **context: object) -> str:
 def review_report(stay: Stay, shown: Sequence[str], hour: int, made_up: bool = False) -> bytes:
     """The review of one stay, with the panels in `shown` and the working of one hour."""
 
-    def drawn(found: list[episodes.Episode]) -> list[tuple[episodes.Episode, dict]]:
-        return [(episode, episode_chart(stay, episode)) for episode in found]
+    def drawn(found: list[episodes.Episode]) -> list[tuple[episodes.Episode, dict | None]]:
+        earlier, latest = found[:-MOST_DRAWN], found[-MOST_DRAWN:]
+        return [(one, None) for one in earlier] + [
+            (one, episode_chart(stay, one)) for one in latest
+        ]
 
     return render(
         "review/report.html",

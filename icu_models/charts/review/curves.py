@@ -1,6 +1,7 @@
 """The timeline's curves: scores in front of each stage's range, and measurements."""
 
 import numpy as np
+import pandas as pd
 
 from icu_models.charts import theme
 from icu_models.charts.review.panel import (
@@ -21,6 +22,7 @@ from icu_models.studies.review.words import Ranges, reading
 
 # Of the markers in view. A long stay shows its line, and every point once it is zoomed.
 MOST_MARKERS = 200
+MOST_READINGS = 6000
 READING_COLOUR = "#33475B"
 NORMAL_COLOUR = "#E8F2EA"
 
@@ -75,8 +77,11 @@ def measurement(stay: Stay, name: str) -> Panel:
         return Panel(30, [{"x": [], "y": []}], lane_axis([""]), title, labels=[label])
     line = {"color": READING_COLOUR, "width": 1}
     hover = f"{variable.label} %{{y:.4~r}} {unit.name}"
+    drawn = measured
+    if len(measured) > MOST_READINGS:
+        drawn, title = _hourly_extremes(measured), title + faint("hourly extremes")
     traces = [
-        _reading_trace(stay, _broken_at_lapses(measured, variable.valid_hours or 0), hover)
+        _reading_trace(stay, _broken_at_lapses(drawn, variable.valid_hours or 0), hover)
         | {"name": "Measured", "mode": "lines+markers", "line": line | {"shape": "hv"}},
         _reading_trace(stay, carried, f"{hover}, carried forward", hollow=True),
     ]
@@ -120,6 +125,12 @@ def _reading_trace(stay: Stay, series: Series, hover: str, hollow: bool = False)
         "hovertemplate": f"{hover}<extra></extra>",
         **UNDIMMED,
     }
+
+
+def _hourly_extremes(series: Series) -> Series:
+    """A monitor's export would swamp the browser. This thins it and loses no peak or dip."""
+    hours = pd.Series(series.value).groupby(np.ceil(series.hours))
+    return series.where(np.union1d(hours.idxmin(), hours.idxmax()))
 
 
 def _broken_at_lapses(series: Series, valid_hours: float) -> Series:

@@ -18,11 +18,6 @@ class Clock:
             return np.round(hours, 3).tolist()
         return np.datetime_as_string(self.moments(hours)).tolist()
 
-    def hours_at(self, position: float | str) -> float:
-        if self.zero is None:
-            return float(position)
-        return (pd.Timestamp(position) - self.zero) / pd.Timedelta(hours=1)
-
     def moments(self, hours: np.ndarray) -> np.ndarray:
         return np.datetime64(self.zero, "m") + np.rint(hours * 60).astype("timedelta64[m]")
 

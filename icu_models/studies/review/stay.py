@@ -67,6 +67,9 @@ class Stay:
     def last_scored_hour(self) -> int:
         return int(max(self.ward.last_scored_hour.hours[self.row], self.grid.hours[0]))
 
+    def hour_or_latest(self, hour: int | None) -> int:
+        return self.last_scored_hour if hour is None else hour
+
     @cached_property
     def onsets(self) -> Points:
         return self.ward.onsets.where(self._part(self.ward.onsets.stay))

@@ -5,11 +5,17 @@ from dataclasses import dataclass
 
 @dataclass
 class Place:
+    """A click on the curve sets `hour` alone: a new chart would lose the visitor's zoom."""
+
     stay: int | None = None  # None is the ward list
     hour: int | None = None  # None is the last scored hour
-    # The hour that the chart is built with. A click leaves it alone, since a new chart loses
-    # its zoom.
-    drawn_hour: int | None = None
+    drawn_hour: int | None = None  # the hour that the chart was built with
+    charts_drawn: int = 0
 
     def open(self, stay: int | None) -> None:
-        self.stay, self.hour, self.drawn_hour = stay, None, None
+        self.stay = stay
+        self.redraw_at(None)
+
+    def redraw_at(self, hour: int | None) -> None:
+        self.hour = self.drawn_hour = hour
+        self.charts_drawn += 1

@@ -1,0 +1,128 @@
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+import icu_models
+from icu_models.ui.review.source import EXAMPLES
+from tests.browser.driver import TABLET
+from tests.browser.ward import open_stay
+
+SHOCK = EXAMPLES["Decline into shock"][0]
+MARKUP = "<b>Quill</b> *feather* [x](y)"
+EVENT = "<i>Ysolde</i> rang </script> $1$"
+
+
+def fevered(name, hours=8, **columns):
+    times = pd.date_range("1987-11-23 08:00", periods=hours, freq="h")
+    vitals = {"heart_rate": 120, "respiratory_rate": 24, "systolic_bp": 105, "temperature": 39}
+    return pd.DataFrame({"patient_id": name, "time": times, **vitals, **columns})
+
+
+def download(visitor, label):
+    with visitor.page.expect_download() as started:
+        visitor.page.get_by_role("button", name=label).click()
+    return started.value.suggested_filename, started.value.path().read_bytes()
+
+
+def test_an_example_is_explained_hour_by_hour_and_downloads(visit, browser, tmp_path):
+    visitor = visit("trajectory").click("Decline into shock")
+    page, summary, working = (
+        visitor.page,
+        *map(visitor.page.locator, [".review-summary", ".review-hour"]),
+    )
+    expect(summary).to_contain_text("Septic shock at Thu 12 Mar 08:00")
+    expect(summary).to_contain_text("Shock began at Tue 10 Mar 09:00, derived from the chart")
+    expect(page.get_by_text("Made-up example")).to_be_visible()
+    expect(page.locator("[class$=tick]", has_text="Dialysis")).to_be_in_viewport()
+
+    curve = visitor.settle().page.locator(".nsewdrag").nth(1).bounding_box()
+    onset = curve["x"] + curve["width"] * 31.5 / 79.5, curve["y"] + 60
+    page.mouse.move(*onset)
+    expect(page.locator(".hoverlayer")).to_contain_text("Tue 10 Mar 09:00")
+    visitor.settle().page.mouse.click(*onset, delay=50)
+    expect(working).to_contain_text("Systolic pressure 82 mmHg")
+    expect(working.locator(".met")).to_contain_text("under 90 for at least 30 min")
+    visitor.settle().page.get_by_role("slider").press("ArrowLeft")
+    expect(working).to_contain_text("Stage: Severe sepsis")
+
+    visitor.click("Add to the chart").click("NL-DSS").page.keyboard.press("Escape")
+    expect(visitor.settle().page.locator(".annotation", has_text="NL-DSS")).to_be_visible()
+    visitor.click("Before shock", role="radio")
+    expect(page.locator(".review-episode")).to_contain_text("Δ1 +")
+    visitor.click("Boluses", role="radio")
+    expect(page.locator(".review-episode")).to_have_count(4)
+    visitor.click("Daily SOFA", role="radio")
+    expect(page.locator(".review-sofa tbody tr")).to_have_count(4)
+
+    hours = pd.read_csv(io.BytesIO(visitor.download("Hours (CSV)")))
+    expected = icu_models.trajectory(SHOCK)
+    pd.testing.assert_series_equal(hours["ldss"], expected["ldss"], atol=1e-6)
+    assert hours.loc[hours["shock_onset"] == 1, "time"].tolist() == ["2026-03-10 09:00:00"]
+
+    report = tmp_path / "review.html"
+    report.write_bytes(visitor.download("Review (HTML)"))
+    # Far from the zone of the server: the file's clock times must not move.
+    with browser.new_context(offline=True, timezone_id="Pacific/Auckland") as offline:
+        opened, requests = offline.new_page(), []
+        opened.on("request", lambda request: requests.append(request.url))
+        opened.goto(report.as_uri())
+        expect(opened.locator(".js-plotly-plot")).to_have_count(6)
+        expect(opened.locator(".annotation", has_text="NL-DSS")).to_be_visible()
+        expect(opened.get_by_role("heading", name="At Tue 10 Mar 08:00")).to_be_visible()
+        opened.locator(".scatterlayer .trace").nth(2).locator(".point").hover(force=True)
+        expect(opened.locator(".hoverlayer").first).to_contain_text("Tue 10 Mar 09:00")
+    assert requests == [report.as_uri()]
+
+
+def test_a_ward_opens_with_one_click_and_can_hide_who_is_in_it(visit):
+    ward = pd.concat(
+        [
+            fevered("child", age=9, infection="yes"),
+            fevered("mild", infection="yes"),
+            fevered(MARKUP, infection="yes", norepinephrine=0.2, event=[None] * 7 + [EVENT]),
+        ]
+    )
+    visitor = visit("trajectory", size=TABLET).upload({"Thornbury.csv": ward.to_csv(index=False)})
+    page = open_stay(visitor, 0).page
+    expect(page.get_by_role("combobox", name="Stay")).to_have_value(MARKUP)
+    expect(page.locator(".review-hour")).to_contain_text(EVENT)
+    page.locator(".scatterlayer .point").first.hover(force=True)
+    expect(page.locator(".hoverlayer")).to_contain_text(EVENT)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    secrets = ("Quill", "Ysolde", "Thornbury", "23 Nov", "1987-11")
+    assert all(secret in page.content() for secret in secrets[:-1])
+    assert download(visitor, "Review (HTML)")[0] == "review-b-Quill-b-feather-x-y.html"
+
+    page.get_by_text("Hide identifiers and dates").click()
+    expect(page.locator(".review-summary")).to_contain_text("Septic shock at hour 7.")
+    expect(page.get_by_role("combobox", name="Stay")).to_have_value("Stay 3")
+    seen = [visitor.settle().page.content()]
+    files = [download(visitor, label) for label in ("Hours (CSV)", "Review (HTML)")]
+    assert [name for name, _ in files] == ["scored-hours-Stay-3.csv", "review-Stay-3.html"]
+
+    visitor.click("Previous")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Not scored. Under 16")
+    expect(page.locator(".js-plotly-plot")).to_have_count(0)
+    visitor.click("Ward list")
+    expect(page.locator("canvas td").first).to_have_text("Stay 3")
+    files.append(download(visitor, "All scored hours"))
+    seen += [page.content(), *(data.decode() for _, data in files)]
+    assert [secret for secret in secrets if secret in "".join(seen)] == []
+    open_stay(visitor, 1)
+    expect(page.locator(".review-summary")).to_contain_text("SIRS at hour 7.")
+
+
+def test_a_file_that_leaves_something_open_is_told_so(visit):
+    visitor = visit("trajectory").upload({"first.csv": "patient_id,age,heart_rate\n1,60,90\n"})
+    page = visitor.page
+    expect(page.get_by_test_id("stAlert")).to_contain_text("This is an admission table")
+
+    file = {"low.csv": fevered("A", systolic_bp=82).to_csv(index=False)}
+    visitor.click("Clear").upload(file)
+    expect(page.locator(".review-summary")).to_contain_text("cannot be staged beyond SIRS")
+    page.get_by_text("Mark infection as suspected").click()
+    expect(page.locator(".review-summary")).to_contain_text("Septic shock, presumed,")
+
+    visitor.settle().click("Clear").upload(file)
+    expect(page.locator(".review-summary")).to_contain_text("cannot be staged beyond SIRS")
