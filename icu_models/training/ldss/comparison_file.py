@@ -9,13 +9,13 @@ from icu_models.concepts.spelling import fold
 from icu_models.errors import Refusal
 from icu_models.features.series import Points
 from icu_models.features.worst import per_stay
-from icu_models.readers.field import Field
+from icu_models.readers.fields.field import Field
+from icu_models.readers.fields.times import Scale, Times, read_times
 from icu_models.readers.files import members
-from icu_models.readers.formats import sheets_in
 from icu_models.readers.labels import Label
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.sheet import Sheet
-from icu_models.readers.times import Scale, Times, read_times
+from icu_models.readers.sheets.formats import sheets_in
+from icu_models.readers.sheets.sheet import Sheet
 from icu_models.severity.signals import has_enough
 from icu_models.training.ldss.cohort import Cohort
 from icu_models.training.ldss.from_comparisons import Comparisons
