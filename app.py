@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from icu_models.ui import privacy, shell
+from icu_models.ui import privacy, shell, warm_up
 
 PAGES = {
     "mortality": "Mortality risk",
@@ -22,4 +22,9 @@ def main() -> None:
 
 
 privacy.protect_process()
-app = st.App(main, middleware=privacy.MIDDLEWARE, on_script_error=shell.explain_error)
+app = st.App(
+    main,
+    lifespan=warm_up.lifespan,
+    middleware=privacy.MIDDLEWARE,
+    on_script_error=shell.explain_error,
+)

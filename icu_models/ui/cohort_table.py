@@ -33,9 +33,10 @@ _TITLES = {
     "missing": "Missing, scored as normal",
     "notes": "Notes",
 }
+_SENTENCES = ("problem", "missing", "notes")
 _ORDER = (
     *("patient_id", "stay_id", "sicula_risk", "sicula_low", "sicula_high", "extended_risk"),
-    *("saps2_risk", "saps2", "apache2_risk", "apache2", "sofa", "problem", "missing", "notes"),
+    *("saps2_risk", "saps2", "apache2_risk", "apache2", "sofa", *_SENTENCES),
 )
 
 
@@ -65,7 +66,7 @@ def _for_screen(table: pd.DataFrame) -> pd.DataFrame:
     """Small enough to send: most sentences repeat, and a screen needs few digits."""
     shown = table.head(MOST_ROWS_SHOWN).filter(_ORDER)
     risks = {name: (shown[name] * 100).astype("float32") for name in _RISKS if name in shown}
-    shown = shown.assign(**risks).astype(dict.fromkeys(("problem", "missing", "notes"), "category"))
+    shown = shown.assign(**risks).astype(dict.fromkeys(_SENTENCES, "category"))
     shown.insert(0, "open", pd.Series("Open", shown.index, dtype="category"))
     return shown
 
@@ -78,27 +79,31 @@ def _show_summary(scored: Scored) -> None:
     if stays > MOST_ROWS_SHOWN:
         summary += f". The table shows the first {MOST_ROWS_SHOWN:,}, and a download has all"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            f"{summary}. Risks are of death in hospital, and no basis for limiting treatment. "
-            f"Model: {plain(scored.model.name)}.",
-            width="stretch",
-        )
-        details = st.toggle("With every point and value", key="cohort-details")
+        st.markdown(f"{summary}.", width="stretch")
+        _offer_downloads(scored)
+    st.caption(
+        "Risks are of death in hospital among similar patients, and no basis for limiting "
+        f"treatment. Model: {plain(scored.model.name)}."
+    )
 
-        def table() -> pd.DataFrame:
-            return scored.details() if details else scored.table
 
-        st.download_button(
-            "Download CSV", lambda: to_csv(table()), "scores.csv", "text/csv", on_click="ignore"
-        )
-        st.download_button(
-            "Download Excel",
-            lambda: to_excel(table()),
-            "scores.xlsx",
-            EXCEL_TYPE,
-            on_click="ignore",
-            disabled=stays > EXCEL_ROWS,
-        )
+def _offer_downloads(scored: Scored) -> None:
+    details = st.toggle("With every point and value", key="cohort-details")
+
+    def table() -> pd.DataFrame:
+        return scored.details() if details else scored.table
+
+    st.download_button(
+        "Download CSV", lambda: to_csv(table()), "scores.csv", "text/csv", on_click="ignore"
+    )
+    st.download_button(
+        "Download Excel",
+        lambda: to_excel(table()),
+        "scores.xlsx",
+        EXCEL_TYPE,
+        on_click="ignore",
+        disabled=len(scored.refusals) > EXCEL_ROWS,
+    )
 
 
 def _show_table(scored: Scored, shown: pd.DataFrame) -> None:
@@ -106,6 +111,7 @@ def _show_table(scored: Scored, shown: pd.DataFrame) -> None:
     config = {
         **_TITLES,
         **{name: columns.NumberColumn(title, format="%.1f%%") for name, title in _RISKS.items()},
+        **{name: columns.TextColumn(_TITLES[name], width="medium") for name in _SENTENCES},
         "patient_id": columns.TextColumn(_TITLES["patient_id"], pinned=True),
         "open": columns.ButtonColumn(
             "In the form",

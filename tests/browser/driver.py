@@ -122,6 +122,13 @@ class Visitor:
         self.page.get_by_role("option", name=option).first.click()
         return self.settle()
 
+    def click_cell(self, x, row):
+        """Clicks in the last table, which is a canvas. Row -1 holds the headings."""
+        grid, place = self.page.locator(".dvn-scroller").last, {"x": x, "y": 50 + 33 * row}
+        grid.hover(position=place)
+        grid.click(position=place, delay=100)
+        return self.settle()
+
     def upload(self, files, within=None):
         """Uploads `{name: text or bytes}` through the first uploader, or the one `within`."""
         payloads = [

@@ -86,9 +86,7 @@ def test_text_from_a_file_stays_text(visit):
     page.get_by_text("With every point and value").click()
     assert b"'=1+1" in visitor.settle().download("Download CSV")
 
-    grid = page.locator(".st-key-cohort .dvn-scroller")
-    grid.hover(position={"x": 40, "y": 50})
-    grid.click(position={"x": 40, "y": 50}, delay=100)
+    visitor.click_cell(x=40, row=0)
     expect(page.locator(".source")).to_have_text(f"Patient {markup}")
     expect(page.locator(".warning").first).to_contain_text("<img src=x")
     expect(planted).to_have_count(0)

@@ -85,7 +85,7 @@ def _gas(scored: Scored, row: int, day: dict[str, Any]) -> dict[str, float]:
 
 def _urine(day: dict[str, Any]) -> dict[str, float]:
     hours = day["urine_hours"]
-    volume = round(day["urine_per_day"] * hours / 24, 3)
+    volume = np.round(day["urine_per_day"] * hours / 24)
     return {"urine_output": volume, "urine_hours": np.nan if np.isnan(volume) else hours}
 
 

@@ -105,6 +105,8 @@ class Facts:
         sentences = [f"{text}." for text in unscored if self.every_score or "APACHE" not in text]
         if self.values("pao2_fio2") and not self.values("ventilated"):
             sentences.append("Ventilation was not answered, and counts as no.")
+        if not self.values("admission_type") and not self.every_score:
+            sentences.append("No admission type: counted as medical.")
         if origin and origin.left_out:
             sentences.append(f"Not used from the file: {origin.left_out}.")
         return sentences + [self._beyond(one) for one in out_of_range(analysis.model, day)]
