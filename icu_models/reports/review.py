@@ -1,6 +1,7 @@
 """A stay's review as HTML: the parts that the page shows, and the whole as one offline file."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from icu_models.charts import theme
 from icu_models.charts.review.episode import episode_chart
@@ -33,6 +34,8 @@ def review_report(stay: Stay, shown: Sequence[str], hour: int, made_up: bool = F
     return render(
         "review/report.html",
         title=f"Sepsis trajectory: {stay.name}",
+        # Today's date would place a current patient.
+        today=None if stay.hidden else date.today(),
         made_up=made_up,
         summary=words.summarise(stay),
         timeline=timeline(stay, shown, hour),

@@ -65,7 +65,16 @@ def test_hiding_leaves_no_name_date_or_free_text(chart, ward_of):
         return report + scored_hours(ward, hidden).to_csv() + ward_table(ward, hidden).to_csv()
 
     shown, hidden = everything(False), everything(True)
-    for secret in ("Quillfeather", "ZX90417", "Ysolde", "1987-", "Nov", "Age 97", "08:00"):
+    for secret in (
+        "Quillfeather",
+        "ZX90417",
+        "Ysolde",
+        "1987-",
+        "Nov",
+        "Age 97",
+        "08:00",
+        "Made on",
+    ):
         assert secret in shown and secret not in hidden
 
 

@@ -40,14 +40,17 @@ def test_an_old_score_is_not_passed_off_as_current(chart, stay_of):
     summary = words.summarise(stay)
     assert summary.score.startswith("Too little data for a score now. At hour 7 ")
     assert summary.last_stage == "The last known stage was SIRS, at hour 5."
-    assert ward_table(stay.ward, hidden=False)["Note"][0].startswith("Score is 13 h old")
-    assert "no heart rate in 2 h" in describe_hour(stay, 20).rule
+    assert ward_table(stay.ward, hidden=False)["Note"][0].startswith(
+        "Score is 13 h old; SIRS 15 h before"
+    )
+    assert "recently enough: heart rate (2 h)" in describe_hour(stay, 20).rule
 
 
 def test_a_death_is_said(chart, stay_of):
     times = pd.date_range("2026-01-05 08:00", periods=6, freq="h")
     stay = stay_of(chart(times, admitted_at=times[0], died_at="2026-01-05 13:20"))
     assert words.summarise(stay).ending == "The patient died at Mon 5 Jan 13:20."
+    assert ward_table(stay.ward, hidden=False)["Note"][0].startswith("Died")
 
 
 def test_a_fall_that_comes_only_from_a_lapse_is_labelled(chart, stay_of):
@@ -57,6 +60,7 @@ def test_a_fall_that_comes_only_from_a_lapse_is_labelled(chart, stay_of):
     assert [(line.label, line.note) for line in hour.changes] == [
         ("Lactate", "lapsed, not remeasured")
     ]
+    assert "Lactate" in hour.unmeasured and "Heart rate" not in hour.unmeasured
     assert "only because a value lapsed" in words.summarise(stay).score
     assert "only because a value lapsed" in ward_table(stay.ward, hidden=False)["Note"][0]
 

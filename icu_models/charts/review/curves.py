@@ -74,7 +74,9 @@ def measurement(stay: Stay, name: str) -> Panel:
     title = wrapped(variable.label, 14) + faint(unit.name)
     if not len(measured):
         label = {"xref": "paper", "x": 0.5, "y": 0.5, "text": "not measured"}
-        return Panel(30, [{"x": [], "y": []}], lane_axis([""]), title, labels=[label])
+        return Panel(
+            30, [{"x": [], "y": []}], lane_axis([""]), wrapped(variable.label, 14), labels=[label]
+        )
     line = {"color": READING_COLOUR, "width": 1}
     hover = f"{variable.label} %{{y:.4~r}} {unit.name}"
     drawn = measured

@@ -41,6 +41,8 @@ class Hour:
     score: float
     drivers: list[Line]
     no_drivers: str  # why, if there are none
+    unmeasured: list[str]
+    unweighted: list[str]
     change: str
     changes: list[Line]
     happenings: list[tuple[str, str]]  # the boluses and events of those six hours
@@ -62,6 +64,8 @@ def describe_hour(stay: Stay, hour: int) -> Hour:
         score=found.score,
         drivers=_largest([_driver(stay, line) for line in found.drivers.itertuples()]),
         no_drivers=TOO_THIN if np.isnan(found.score) else "Nothing that L-DSS weighs is abnormal.",
+        unmeasured=found.drivers["label"][found.drivers["value"].isna()].tolist(),
+        unweighted=course.model.unweighted,
         change=(
             "no score to compare"
             if np.isnan(change)
@@ -104,7 +108,7 @@ def _change(stay: Stay, line: Any) -> Line:
     if line.lapsed:
         return Line(line.label, before, "lapsed, not remeasured", line.change)
     if np.isnan(line.before):
-        return Line(line.label, after, line.cause, line.change)
+        return Line(line.label, after, "newly measured", line.change)
     note = "" if line.cause == "new reading" else line.cause
     return Line(line.label, f"{before} → {after}", note, line.change)
 
@@ -123,11 +127,11 @@ def _rule(stay: Stay, hour: int, stage: str) -> str:
     at = stay.grid.where(stay.grid.hours == hour)
     if stage == "unknown":
         lapsed = [
-            f"no {VARIABLES[name].label.lower()} in {valid} h"
+            f"{VARIABLES[name].label.lower()} ({valid} h)"
             for name, valid in _NEEDED_FOR_A_STAGE.items()
             if not stay.readings(name).age(at)[0] <= valid
         ]
-        return f"There is {words.listed(lapsed)}."
+        return f"Not measured recently enough: {words.listed(lapsed)}."
     if stage == "septic_shock" and stay.course.stages.presumed[stay.row]:
         return _PRESUMED_RULE
     if stage == "septic_shock" and stay.course.chart.vasopressor_running(at)[0]:

@@ -67,13 +67,15 @@ class Ward:
 
     @cached_property
     def latest(self) -> pd.DataFrame:
-        """Stage and support at the last hour; the last score, its age and its change."""
+        """Stage and support at the last hour, and the last known stage and score, with ages."""
         course, scored = self.course, self.last_scored_hour
-        stage = self._around(course.stages.stage, self.last_hour, [0])[:, 0]
+        staged = self._last_of(course.stages.stage != UNKNOWN)
         earlier, score = self._around(self.hourly["ldss"], scored, [-CHANGE_HOURS, 0]).T
         return pd.DataFrame(
             {
-                "stage": np.nan_to_num(stage, nan=UNKNOWN).astype(int),
+                "stage": self._stage_at(self.last_hour),
+                "known_stage": self._stage_at(staged),
+                "stage_age": self.last_hour.hours - staged.hours,
                 "score": score,
                 "score_age": self.last_hour.hours - scored.hours,
                 "change": score - earlier,
@@ -132,6 +134,10 @@ class Ward:
         points, hours = self.course.grid.where(chosen), np.zeros(len(self))
         np.maximum.at(hours, points.stay, points.hours)
         return Points(np.arange(len(self)), hours)
+
+    def _stage_at(self, points: Points) -> np.ndarray:
+        stage = self._around(self.course.stages.stage, points, [0])[:, 0]
+        return np.nan_to_num(stage, nan=UNKNOWN).astype(int)
 
     def _around(self, hourly: np.ndarray, points: Points, offsets: list[int]) -> np.ndarray:
         return hours_around(self.course.grid, hourly, points, np.array(offsets))

@@ -16,8 +16,12 @@ Ranges = Mapping[str, Sequence[float]]  # each stage's quartiles
 STEADY = 0.05  # a change that rounds to 0.0
 LISTED_ONSETS = 3
 DEFINITIONS = "Stages follow the 2012 Surviving Sepsis definitions, not Sepsis-3."
+BANDS = (
+    "The bands behind a score hold the middle half of each stage's scores in the training data. "
+    "Shock held up by a vasopressor can score well below the shock band."
+)
 NO_INFECTION = "The record says nothing about infection, so sepsis cannot be staged beyond SIRS."
-_IN_PROSE = dict(zip(STAGES, ("no SIRS", "SIRS", "severe sepsis", "septic shock"), strict=True))
+IN_PROSE = dict(zip(STAGES, ("no SIRS", "SIRS", "severe sepsis", "septic shock"), strict=True))
 _WHOLE = ("respiratory_rate", "heart_rate", "gcs", "gcs_eye", "gcs_verbal", "gcs_motor", "age")
 _ONSET_BASIS = {
     "recorded": "as recorded in the file",
@@ -53,7 +57,7 @@ def summarise(stay: Stay) -> Summary:
         _score_sentence(stay, now),
         _support_sentence(now),
         _shock_sentence(stay),
-        _last_known_stage(stay),
+        _last_known_stage(stay, now),
         _ending(stay),
         _who(stay),
     )
@@ -62,7 +66,7 @@ def summarise(stay: Stay) -> Summary:
 def caveats(stay: Stay) -> list[str]:
     stages, notes = stay.course.stages, [DEFINITIONS]
     if stay.course.model.stage_ranges:
-        notes.append("The bands behind a score hold the middle half of each stage's scores.")
+        notes.append(BANDS)
     if stay.course.assume_infection and not stages.infection_recorded[stay.row]:
         notes.append("Infection is not in the record: it was marked as suspected throughout.")
     if stages.presumed[stay.row]:
@@ -84,9 +88,9 @@ def typical_of(score: float, ranges: Ranges) -> str:
     """Where a score lies among the stages' middle halves."""
     stages = [stage for stage in STAGES if stage in ranges]
     if within := [stage for stage in stages if ranges[stage][0] <= score <= ranges[stage][2]]:
-        return "typical of " + " or ".join(_IN_PROSE[stage] for stage in within)
-    lower = [_IN_PROSE[stage] for stage in stages if ranges[stage][2] < score]
-    higher = [_IN_PROSE[stage] for stage in stages if ranges[stage][0] > score]
+        return "typical of " + " or ".join(IN_PROSE[stage] for stage in within)
+    lower = [IN_PROSE[stage] for stage in stages if ranges[stage][2] < score]
+    higher = [IN_PROSE[stage] for stage in stages if ranges[stage][0] > score]
     if lower and higher:
         return f"between the ranges typical of {lower[-1]} and {higher[0]}"
     if lower:
@@ -163,12 +167,11 @@ def _support_sentence(now: dict[str, float]) -> str:
     return f"On {listed(running)}: L-DSS does not see support, so it can understate the illness."
 
 
-def _last_known_stage(stay: Stay) -> str:
-    known = np.flatnonzero(stay.stages != UNKNOWN)
-    if not len(known) or stay.stages[-1] != UNKNOWN:
+def _last_known_stage(stay: Stay, now: dict[str, float]) -> str:
+    if now["stage"] != UNKNOWN or now["known_stage"] == UNKNOWN:
         return ""
-    stage, when = STAGES[stay.stages[known[-1]]], stay.clock.tell(stay.grid.hours[known[-1]])
-    return f"The last known stage was {_IN_PROSE[stage]}, at {when}."
+    when = stay.clock.tell(stay.grid.hours[-1] - now["stage_age"])
+    return f"The last known stage was {IN_PROSE[STAGES[int(now['known_stage'])]]}, at {when}."
 
 
 def _ending(stay: Stay) -> str:

@@ -77,7 +77,7 @@ def _tab(name: str, stay: Stay, place: Place) -> Callable[[], object]:
 def _navigate(stay: Stay, place: Place) -> None:
     ward = stay.ward
     if len(ward) == 1:
-        st.markdown(f"**{plain(stay.name)}**")
+        st.markdown(f":material/bed: **{plain(stay.name)}**")
         return
     st.button("Ward list", icon=":material/list:", on_click=place.open, args=(None,))
     order = ward.order.tolist()

@@ -1,5 +1,7 @@
 """The ward list: sickest first, one click to a stay."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -89,18 +91,27 @@ def _support(ward: Ward) -> np.ndarray:
 
 
 def _notes(ward: Ward, hidden: bool) -> list[str]:
-    course, notes = ward.course, []
+    course = ward.course
     unstaged = ~(course.stages.infection_recorded | course.assume_infection)
-    for stay, now in enumerate(ward.latest.itertuples()):
-        lapse = words.lapse_note(now.change, now.lapsed)
-        parts = [
-            "too little data for a score" if np.isnan(now.score) else "",
-            f"score is {now.score_age:.0f} h old"
-            if now.score_age and now.score == now.score
-            else "",
-            lapse and f"change: {lapse}",
-            "infection not recorded: not staged beyond SIRS" if unstaged[stay] else "",
-        ]
-        note = "; ".join(filter(None, parts))
-        notes.append(ward.problem(stay, hidden) or note[:1].upper() + note[1:])
-    return notes
+    outcome = course.timelines.stays.reindex(columns=["died", "died_hours"])
+    died = ((outcome["died"] == 1) | outcome["died_hours"].notna()).to_numpy()
+    return [
+        ward.problem(stay, hidden) or _note(now, died[stay], unstaged[stay])
+        for stay, now in enumerate(ward.latest.itertuples())
+    ]
+
+
+def _note(now: Any, died: bool, unstaged: bool) -> str:
+    parts = ["died"] if died else []
+    if np.isnan(now.score):
+        parts.append("too little data for a score")
+    elif now.score_age:
+        parts.append(f"score is {now.score_age:.0f} h old")
+    if now.stage != now.known_stage:
+        parts.append(f"{words.IN_PROSE[STAGE_NAMES[now.known_stage]]} {now.stage_age:.0f} h before")
+    if lapse := words.lapse_note(now.change, now.lapsed):
+        parts.append(f"change: {lapse}")
+    if unstaged:
+        parts.append("infection not recorded, so not staged beyond SIRS")
+    note = "; ".join(parts)
+    return note[:1].upper() + note[1:]
