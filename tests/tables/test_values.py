@@ -206,3 +206,8 @@ def test_a_form_is_a_row_of_texts():
 def test_single_precision_numbers_keep_their_band():
     frame = pd.DataFrame({"age": [50], "bilirubin (umol/L)": [102.6]}, dtype="float32")
     assert points(read(frame))["saps2_bilirubin_points"][0] == 9
+
+
+def test_one_patient_may_stay_where_no_cohort_does():
+    course = {"time": range(5), "bilirubin": [8, 12, 15, 20, 35], "lactate": [12, 14, 17, 21, 25]}
+    assert read_columns(course).observations["bilirubin"]["value"].max() == 35

@@ -26,8 +26,8 @@ USUAL = {
     "lactate": (0.3, 32, "mg/dL"),
     "glucose": (30, 1500, "mmol/L"),
     "calcium": (5, 18, "mmol/L"),
-    "magnesium": (1, 6, "mmol/L"),
-    "phosphate": (1, 12, "mmol/L"),
+    "magnesium": (0.6, 6, "mmol/L"),
+    "phosphate": (0.6, 12, "mmol/L"),
     "albumin": (0.8, 6.5, "g/L"),
     "hemoglobin": (2.5, 24, "g/L"),
     "hematocrit": (8, 75, "L/L"),
@@ -54,10 +54,10 @@ SI_UNITS = ("µmol/L", "kPa", "urea mmol/L", "urea g/L")
 DIFFERENT_PATIENTS = 5
 
 
-def check_bare_units(everything: list[Quantities], mapping: Mapping) -> None:
+def check_bare_units(everything: list[Quantities], patients: int, mapping: Mapping) -> None:
     """Raise a Question about the first field whose unit cannot be taken for granted."""
     for each in everything:
-        if len(each.bare) and (doubt := _doubt(each)):
+        if len(each.bare) and (doubt := _doubt(each, patients)):
             raise _question(each, doubt, mapping)
     stated = {(each.field.name, unit.name) for each in everything for unit in each.stated}
     if not any(unit in SI_UNITS or (name, unit) == ("glucose", "mmol/L") for name, unit in stated):
@@ -92,7 +92,7 @@ def _only_default(quantities: Quantities) -> np.ndarray:
     return default & ~rival
 
 
-def _doubt(quantities: Quantities) -> str:
+def _doubt(quantities: Quantities, patients: int) -> str:
     field, bare = quantities.field, quantities.bare
     variable = VARIABLES[field.name]
     if field.label.strange_unit:
@@ -106,14 +106,14 @@ def _doubt(quantities: Quantities) -> str:
         if grades_at_one and (bare == 1).all() and 2 < len(bare) < field.present.sum():
             return "holds only 0 and 1, which may mean no and yes"
     elif variable.kind is Kind.VOLUME or field.name == "urine_daily":
-        if bare.max() < 12 and (bare % 1 > 0).any():
+        if bare.max() < 12 and np.median(bare) < 5 and (bare % 1 > 0).any():
             return "is too low for mL"
-    elif field.name in USUAL and _evidently_in_rival(quantities):
+    elif field.name in USUAL and _evidently_in_rival(quantities, patients):
         return f"does not look like {variable.unit}"
     return ""
 
 
-def _evidently_in_rival(quantities: Quantities) -> bool:
+def _evidently_in_rival(quantities: Quantities, patients: int) -> bool:
     name, bare = quantities.field.name, quantities.bare
     default, rival = _fits(quantities)
     against, support = bare[rival & ~default], (default & ~rival).sum()
@@ -121,7 +121,7 @@ def _evidently_in_rival(quantities: Quantities) -> bool:
         # A lone impossible value is a slip to report, unless it shows that the file is in SI.
         slip = np.ptp(against) == 0 and VARIABLES[name].impossible(against[0])
         return not slip or (name in SI_OR_NOT and not support)
-    if name not in COHORT_MEDIAN or support * 50 > len(bare):
+    if name not in COHORT_MEDIAN or patients < DIFFERENT_PATIENTS or support * 50 > len(bare):
         return False
     low, high = COHORT_MEDIAN[name]
     varied = len(np.unique(bare.round() if high < 20 else bare)) >= DIFFERENT_PATIENTS

@@ -25,7 +25,7 @@ def useful_tables(sheets: list[Sheet], mapping: Mapping, notes: list[str]) -> li
         elif table.is_timed and _only_dates_admissions(table):
             table.unused += [field.column for field in table.times.pop("time").fields]
             notes.append(f"{name} has one row per stay, and was read as an admission table.")
-        elif table.is_stay_per_row and len(table.sheet) > ROWS_OF_A_CHART * _stay_count(table):
+        elif table.is_stay_per_row and len(table.sheet) > ROWS_OF_A_CHART * table.stay_count:
             notes.append(
                 f"{name} has many rows per patient but no time column, so each row is another"
                 " stay. If it is a timeline, name that column time."
@@ -34,7 +34,8 @@ def useful_tables(sheets: list[Sheet], mapping: Mapping, notes: list[str]) -> li
 
 
 def _nothing_known(tables: list[Table], mapping: Mapping) -> Refusal:
-    with_rows = [table for table in tables if len(table.sheet) and table.unused]
+    unsettled = {t: [header for header in t.unused if not mapping.match(header)] for t in tables}
+    with_rows = [table for table in tables if len(table.sheet) and unsettled[table]]
     if not with_rows or any(table.names for table in tables):
         name = tables[0].sheet.name if tables else "The file"
         return Refusal(
@@ -51,14 +52,8 @@ def _nothing_known(tables: list[Table], mapping: Mapping) -> Refusal:
         target,
         f"No column of values was recognised. Which one is {target}?",
         "Name the columns as the templates do (age, heart_rate, ...), or give --mapping.",
-        {header: mapping.with_column(header, target) for header in table.unused},
+        {header: mapping.with_column(header, target) for header in unsettled[table]},
     )
-
-
-def _stay_count(table: Table) -> int:
-    """As far as the identifiers tell; the number of rows where there are none."""
-    counts = [len(ids.distinct) for ids in map(table.key, ("patient_id", "stay_id")) if ids]
-    return max(counts, default=len(table.sheet))
 
 
 def _only_dates_admissions(table: Table) -> bool:
@@ -73,4 +68,4 @@ def _only_dates_admissions(table: Table) -> bool:
         return False
     if not table.keys.keys() & {"patient_id", "stay_id"}:
         return len(ages.cells.distinct) > min(2, len(table.sheet) - 1)
-    return _stay_count(table) >= (1 - READMISSIONS_AT_MOST) * len(table.sheet)
+    return table.stay_count >= (1 - READMISSIONS_AT_MOST) * len(table.sheet)

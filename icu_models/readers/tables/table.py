@@ -51,6 +51,12 @@ class Table:
     def names(self) -> set[str]:
         return {field.name for field in self.fields} | self.times.keys() - {"time", "end_time"}
 
+    @property
+    def stay_count(self) -> int:
+        """As far as the identifiers alone tell."""
+        counts = [len(ids.distinct) for ids in map(self.key, ("patient_id", "stay_id")) if ids]
+        return max(counts, default=len(self.sheet) if self.is_stay_per_row else 1)
+
     def key(self, role: str) -> Cells | None:
         return self.sheet.columns[self.keys[role]] if role in self.keys else None
 

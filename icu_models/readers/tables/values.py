@@ -35,7 +35,7 @@ def read_cells(tables: list[Table], mapping: Mapping, notes: list[str]) -> dict[
                 separate_daily_urine(numbers[field], timed=table.is_timed)
         _set_aside_namesakes(table, notes)
         leave_out_other_specimens(table)
-    check_bare_units(list(numbers.values()), mapping)
+    check_bare_units(list(numbers.values()), max(t.stay_count for t in tables), mapping)
     return numbers
 
 
