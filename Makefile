@@ -6,9 +6,11 @@ ICU_MODELS_SHARED ?= ../shared
 export ICU_MODELS_SHARED
 # What `icu-models fetch all` wrote, or the data beside the worked cases.
 DATA ?= $(firstword $(wildcard data $(ICU_MODELS_SHARED)/data) data)
+SICULA_DATA := $(DATA)/challenge-2012 $(DATA)/eicu-demo
+LDSS_DATA := $(DATA)/challenge-2019 $(DATA)/mimic-iii-demo $(DATA)/mimic-iv-demo
 TRAINED := icu_models/trained
 
-.PHONY: run test lint wheel-check models evidence bench
+.PHONY: run test lint wheel-check models evidence reference bench
 
 run: $(VENV)/.runtime
 	$(BIN)/icu-models app $(ARGS)
@@ -24,6 +26,23 @@ lint: $(VENV)/.development
 
 wheel-check: $(VENV)/.development
 	$(BIN)/python -m tests.installed $(ARGS)
+
+# Rebuild the shipped models, then their stored results, from the open data.
+models: $(VENV)/.development
+	$(BIN)/icu-models train sicula $(SICULA_DATA) --name "SICULA 1.0" --out $(TRAINED)/sicula.icumodel
+	$(BIN)/icu-models train ldss $(DATA)/challenge-2019 --name "L-DSS 1.0" --out $(TRAINED)/ldss.icumodel
+	$(MAKE) reference
+
+evidence: $(VENV)/.development
+	$(BIN)/icu-models reproduce sicula $(SICULA_DATA) --outer-folds 5 --folds 3 --out build/evidence
+	$(BIN)/icu-models reproduce ldss $(LDSS_DATA) --out build/evidence
+	cp build/evidence/*-evidence.json $(TRAINED)/
+	$(MAKE) reference
+
+# Rewrite the templates and the generated parts of the manual.
+reference: $(VENV)/.development
+	$(BIN)/python -m icu_models.readers.reference
+	$(BIN)/python -m icu_models.sicula.card > docs/model-card.md
 
 bench: $(VENV)/.development
 	$(BIN)/python -m benchmarks $(ARGS)

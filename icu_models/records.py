@@ -11,7 +11,8 @@
 - `source`, the label of an open data set;
 - `problem`, why the whole stay cannot be scored, or an empty string;
 - for timelines, `hour_zero`, the clock time of hour 0 where the file has clock times, and
-  `first_hour` and `last_hour` where the source fixes the hours of a record, and `died_hours`.
+  `first_hour` and `last_hour` where the source fixes the hours of a record, `died_hours`,
+  and `long_gap`, true where the vital signs pause for over a day.
 """
 
 from dataclasses import dataclass, field

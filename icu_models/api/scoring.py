@@ -40,9 +40,10 @@ class Scored:
 
     @cached_property
     def notes(self) -> dict[str, np.ndarray]:
-        return (
-            caveats.notes(self.first_day) | self.saps2.notes | self.apache2.notes | self.sofa.notes
-        )
+        notes = caveats.notes(self.first_day)
+        if "long_gap" in self.records.stays:
+            notes[caveats.LONG_GAP] = self.records.stays["long_gap"].to_numpy(bool)
+        return notes | self.saps2.notes | self.apache2.notes | self.sofa.notes
 
     def notes_for(self, row: int) -> list[str]:
         """Every caveat on one stay, with the values that were given but could not count."""
@@ -67,7 +68,8 @@ class Scored:
             extended = self.model.extended_risk(self.records, day, self.hours)
             figures["extended_risk"] = extended["extended_risk"].to_numpy()
             figures["hours_observed"] = day["hours_observed"].to_numpy()
-            reasons.append(extended["reason"].to_numpy(object))
+            reason = extended["reason"].to_numpy(object)
+            reasons.append(np.where(reason == "", "", "No extended_risk: " + reason))
         problem = text.joined(
             self.refusals,
             text.discarded_values(self.records),

@@ -26,10 +26,9 @@ class ProgressBars:
                 return
             from tqdm import tqdm
 
-            interval = 0.1 if sys.stderr.isatty() else 10
-            self._bars[label] = tqdm(
-                desc=label, total=total, initial=done, leave=False, mininterval=interval
-            )
+            # A log gets no cursor movements, and a line only now and then.
+            pace = {} if sys.stderr.isatty() else {"position": 0, "mininterval": 10}
+            self._bars[label] = tqdm(desc=label, total=total, initial=done, leave=False, **pace)
         bar = self._bars[label]
         bar.update(done - bar.n)
         if done == total:

@@ -18,6 +18,7 @@ YES = _folded("yes, y, true, t, x, oui, vrai, ja, wahr, present")
 NO = _folded("no, n, false, f, non, faux, nein, falsch, absent")
 RUNNING = _folded("on, running, started, start")
 STOPPED = _folded("off, stopped, stop, paused, none, nil")
+ROOM_AIR = _folded("RA, air, room air, AA, air ambiant")
 
 # Further words for (yes, no).
 _FLAG_WORDS = {

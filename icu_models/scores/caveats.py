@@ -8,6 +8,7 @@ from icu_models.features.formulas import SHORTEST_URINE_COLLECTION
 from icu_models.features.gcs import GcsRule
 
 UNDER_AGE = f"Under {ADULT_AGE}: these scores are for adults"
+LONG_GAP = "The vital signs pause for over 24 h: check for a second stay or a mistyped date"
 
 _GCS_NOTES = {
     GcsRule.LOWEST: "GCS is the lowest charted",

@@ -104,3 +104,8 @@ def test_worst_values_equal_a_plain_group_by_whatever_the_row_order(seed):
     expected = rows[rows["time"].between(0, 24)].groupby("patient_id").agg(["min", "max"])
     for name, side in expected.columns.drop("time", level=0):
         np.testing.assert_array_equal(day[f"{name}_{side}"], expected[name, side])
+
+
+def test_a_long_pause_is_noted_on_the_stays_own_row(charted):
+    notes = charted("patient_id,time,heart_rate\na,0,80\na,30,80\nb,0,80\nb,24,80").table["notes"]
+    assert notes.str.contains("second stay").tolist() == [True, False]

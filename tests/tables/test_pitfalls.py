@@ -107,3 +107,17 @@ def test_a_urine_rate_is_not_a_volume():
     records = read_lines("time,urine (mL/kg/h),weight", "1,0.5,80", "5,1,")
     assert charted(records, "urine_output") == [(0, 1, 40), (0, 5, 320)]
     assert first_day(read_columns({"urine (mL/h)": [50]}))["urine_per_day"][0] == 1200
+
+
+@pytest.mark.parametrize(
+    ("event", "bolus"),
+    [("OR crystalloid", 0), ("Theatre total", 0), ("back from theatre", 5000), ("saline", 5000)],
+)
+def test_a_bolus_whose_event_names_a_theatre_total_is_no_bolus(event, bolus):
+    records = read_lines("time,HR,fluid_bolus,event", "0,80,,", f"1,80,5000,{event}")
+    assert follow(records).table["fluid_bolus"].sum() == bolus
+
+
+@pytest.mark.parametrize("air", ["RA", "Room air", "air"])
+def test_room_air_is_21_percent(air):
+    assert first_day(read_lines("age,pao2,fio2", f"50,84,{air}"))["pao2_fio2_min"][0] == 400

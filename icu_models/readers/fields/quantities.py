@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from icu_models.concepts.answers import NO, RUNNING, STOPPED, YES, is_missing
+from icu_models.concepts.answers import NO, ROOM_AIR, RUNNING, STOPPED, YES, is_missing
 from icu_models.concepts.dictionary import DOSE_UNKNOWN, VARIABLES
 from icu_models.concepts.spelling import fold
 from icu_models.concepts.units import find_unit, units_of
@@ -57,6 +57,8 @@ def read_quantities(field: Field, mapping: Mapping) -> Quantities:
         word = fold(cells.texts[i])
         if field.label.kind is Kind.INFUSION and word in YES | RUNNING | NO | STOPPED:
             values[i], running[i] = 0, word in YES | RUNNING
+        elif field.name == "fio2" and word in ROOM_AIR:
+            values[i] = VARIABLES["fio2"].normal
         else:
             unreadable[i] = not is_missing(cells.texts[i])
     field.values = values[cells.codes]

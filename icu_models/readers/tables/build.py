@@ -15,7 +15,7 @@ from icu_models.readers.tables.account import account
 from icu_models.readers.tables.clock import StayClock
 from icu_models.readers.tables.joining import join
 from icu_models.readers.tables.layouts import useful_tables
-from icu_models.readers.tables.observations import check_span, gap_notes, observations
+from icu_models.readers.tables.observations import check_span, long_gaps, observations
 from icu_models.readers.tables.roster import Roster
 from icu_models.readers.tables.stays import (
     as_datetimes,
@@ -59,7 +59,7 @@ def read_sheets(sheets: list[Sheet], mapping: Mapping) -> Records:
     ends = {table: clock.hours(table, "end_time") for table in timed if "end_time" in table.times}
     found = observations([(table, hours[table], ends.get(table)) for table in timed])
     check_span(found, len(roster))
-    notes += gap_notes(found, roster.patients)
+    columns["long_gap"] = long_gaps(found, roster.patients, notes)
     columns |= _clock_columns(clock, moments.get("died_at"), notes)
     _add_whole_stay_infection(found, columns)
     timelines = assemble(_frame(columns, roster), found, account(tables, notes))

@@ -14,6 +14,10 @@ from icu_models.readers.tables.table import Table
 
 GAP_HOURS = 24
 NAMED_STAYS = 5
+THEATRE_TOTAL = (
+    r"\b(OR|ED|ER|PACU|(?i:theatre|theater|operating room|intra-?op\w*))\W+"
+    r"(?i:crystalloid|colloid|fluid|intake|total)"
+)
 TOO_FAR = f"over {limits.MAX_STAY_DAYS} days from admission; check the date"
 
 
@@ -62,11 +66,24 @@ def _frames(
     frame = pd.DataFrame({name: values[kept] for name, values in columns.items()}, copy=False)
     if field.label.variant == "whole stay":
         frame = frame.groupby("stay", as_index=False).agg({"hours": "min", "value": "max"})
-    if field.name == "fluid_bolus" and ends is not None:
-        lasted = (ends - hours)[kept]
-        slow = (lasted > 1) & (frame["value"] < 250 * lasted)
+    if field.name == "fluid_bolus":
+        slow = _theatre_totals(table)[field.rows][kept]
+        if slow.any():
+            field.note("has theatre or emergency totals, by their `event`. They are not boluses.")
+        if ends is not None:
+            lasted = (ends - hours)[kept]
+            slow |= (lasted > 1) & (field.values[kept] < 250 * lasted)
         return [("fluid_bolus", frame[~slow]), ("fluid_input", frame[slow])]
     return [(field.name, frame)]
+
+
+def _theatre_totals(table: Table) -> np.ndarray:
+    """For each row, whether its event names the fluid of an operation or an emergency room."""
+    named = np.zeros(len(table.sheet), dtype=bool)
+    for field in table.fields:
+        if field.name == "event":
+            named[field.rows] |= field.cells.matching(THEATRE_TOTAL)[field.cells.codes]
+    return named
 
 
 def _merged(name: str, frames: list[pd.DataFrame]) -> pd.DataFrame:
@@ -93,17 +110,17 @@ def check_span(found: dict[str, pd.DataFrame], stays: int) -> None:
         )
 
 
-def gap_notes(found: dict[str, pd.DataFrame], patients: list[str]) -> list[str]:
-    """A long silence in the vital signs may be a discharge and a readmission."""
+def long_gaps(found: dict[str, pd.DataFrame], patients: list[str], notes: list[str]) -> np.ndarray:
+    """Which stays have a long silence in the vital signs: perhaps a discharge and a readmission."""
     vitals = [found[name] for name in VITAL_SIGNS & found.keys()]
     if not vitals:
-        return []
+        return np.zeros(len(patients), dtype=bool)
     stride = 4.0 * limits.MAX_STAY_HOURS
     places = [frame["stay"].to_numpy() * stride + frame["hours"].to_numpy() for frame in vitals]
     place = np.sort(np.concatenate(places), kind="stable")
     stay = np.round(place / stride).astype(int)
     before = np.flatnonzero((np.diff(place) > GAP_HOURS + 1e-4) & (np.diff(stay) == 0))
-    notes = [
+    notes += [
         f"Patient {patients[stay[i]]} has a gap of {place[i + 1] - place[i]:.0f} h in the vital"
         f" signs after hour {place[i] - stay[i] * stride:.0f}: possibly a second stay. If so, give"
         " each its own stay_id."
@@ -111,4 +128,4 @@ def gap_notes(found: dict[str, pd.DataFrame], patients: list[str]) -> list[str]:
     ]
     if len(before) > NAMED_STAYS:
         notes.append(f"There are {len(before) - NAMED_STAYS:,} more gaps of over {GAP_HOURS} h.")
-    return notes
+    return np.isin(np.arange(len(patients)), stay[before])
