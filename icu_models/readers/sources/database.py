@@ -55,7 +55,7 @@ class Database:
     extras: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     stays_per_batch: int = 2_000
-    batches_per_pass: int = 50
+    batches_per_pass: int = 25
 
 
 def read_batches(database: Database, files: dict[str, Member]) -> Iterator[Timelines]:

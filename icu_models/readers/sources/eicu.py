@@ -176,5 +176,4 @@ DATABASE = Database(
     ),
     # The monitor's five-minute values make a stay about four times as large as one of MIMIC's.
     stays_per_batch=1_000,
-    batches_per_pass=25,
 )
