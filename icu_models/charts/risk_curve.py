@@ -12,7 +12,12 @@ def risk_curve_figure(
     """`own` are the patient's values, which are marked at the patient's risk."""
     colour = MODELS["sicula_risk"].colour
     hover = {"hovertemplate": "%{x}: %{y:.1%}<extra></extra>"}
-    curve = {"x": values, "y": risks, "name": "Similar patients with this value", **hover}
+    curve: dict[str, Any] = {
+        "x": values,
+        "y": risks,
+        "name": "Similar patients with this value",
+        **hover,
+    }
     if isinstance(values[0], str):
         curve |= {"type": "bar", "marker": {"color": colour}, "width": 0.4}
     else:

@@ -9,10 +9,12 @@ import time
 import webbrowser
 from typing import Any
 
+from icu_models.errors import Refusal
 from icu_models.ui.paths import APP_FOLDER
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 EVERY_INTERFACE = ("0.0.0.0", "::")
+HIGHEST_PORT = 65535
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,6 +52,8 @@ def run(args: argparse.Namespace) -> None:
 
 def server_settings(args: argparse.Namespace) -> dict[str, Any]:
     """The Streamlit settings that the options change."""
+    if args.port is not None and not 0 <= args.port <= HIGHEST_PORT:
+        raise Refusal(f"There is no port {args.port}. Choose one from 1 to {HIGHEST_PORT}.")
     own_name = socket.gethostname() if args.host in EVERY_INTERFACE else args.host
     names = dict.fromkeys([*LOOPBACK_NAMES, own_name, *args.allow_host])
     settings = {"server.address": args.host, "server.allowedHosts": list(names)}

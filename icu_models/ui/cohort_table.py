@@ -1,11 +1,15 @@
 """Every row of an upload, scored: a sortable table, downloads, and a way into the form."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from icu_models.api.export import EXCEL_ROWS, to_csv, to_excel
 from icu_models.api.scoring import Scored, score_records
+from icu_models.api.text import SEPARATOR
 from icu_models.charts.theme import model_style
+from icu_models.concepts.dictionary import VARIABLES
 from icu_models.ui import models
 from icu_models.ui.form.examples import MADE_UP_STAYS
 from icu_models.ui.open_row import fill_from_row
@@ -67,8 +71,13 @@ def _for_screen(table: pd.DataFrame) -> pd.DataFrame:
     shown = table.head(MOST_ROWS_SHOWN).filter(_ORDER)
     risks = {name: (shown[name] * 100).astype("float32") for name in _RISKS if name in shown}
     shown = shown.assign(**risks).astype(dict.fromkeys(_SENTENCES, "category"))
+    shown["missing"] = shown["missing"].cat.rename_categories(_by_label)
     shown.insert(0, "open", pd.Series("Open", shown.index, dtype="category"))
     return shown
+
+
+def _by_label(names: str) -> str:
+    return ", ".join(VARIABLES[name].label for name in names.split(SEPARATOR) if name)
 
 
 def _show_summary(scored: Scored) -> None:
@@ -108,9 +117,12 @@ def _offer_downloads(scored: Scored) -> None:
 
 def _show_table(scored: Scored, shown: pd.DataFrame) -> None:
     columns = st.column_config
-    config = {
+    config: dict[str, Any] = {
         **_TITLES,
-        **{name: columns.NumberColumn(title, format="%.1f%%") for name, title in _RISKS.items()},
+        **{
+            name: columns.NumberColumn(title, format="%.1f%%", width=95)
+            for name, title in _RISKS.items()
+        },
         **{name: columns.TextColumn(_TITLES[name], width="medium") for name in _SENTENCES},
         "patient_id": columns.TextColumn(_TITLES["patient_id"], pinned=True),
         "open": columns.ButtonColumn(

@@ -25,8 +25,8 @@ def protect_process() -> None:
     # Zero means that an upload never rolls over to a temporary file.
     MultiPartParser.spool_max_size = 0
     # Streamlit asks an outside service for this machine's address on meeting a foreign origin.
-    net_util.get_external_ip = lambda: None
-    net_util.get_internal_ip = lambda: None
+    for lookup in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, lookup, lambda: None)
     logging.setLogRecordFactory(_record_without_data)
     warnings.formatwarning = _warning_without_data
     threading.excepthook = _log_thread_error

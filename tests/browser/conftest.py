@@ -13,7 +13,10 @@ def browser(unavailable):
         unavailable("no Chromium was found: install one, or set ICU_MODELS_BROWSER to its path")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        # Emulating a graphics card costs more than drawing directly.
+        yield playwright.chromium.launch(
+            executable_path=program, args=["--disable-gpu-compositing"]
+        )
 
 
 @pytest.fixture(scope="session")

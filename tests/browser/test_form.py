@@ -182,9 +182,7 @@ def test_an_upload_is_questioned_corrected_downloaded_and_opened_in_the_form(vis
     assert table["sicula_risk"].tolist() == pytest.approx(expected["sicula_risk"], abs=1e-6)
 
     # Sorted by risk, the second row of the file comes first, so the first one is now second.
-    visitor.click_cell(x=200, row=-1)
-    page.get_by_text("Sort ascending").click()
-    visitor.settle().click_cell(x=40, row=1)
+    visitor.click_cell(x=160, row=-1).click_cell(x=40, row=1)
     expect(figure(visitor)).to_have_text(f"{expected.loc[0, 'sicula_risk']:.1%}")
     expect(visitor.box("bun")).to_have_value("20")
     assert "Patient 007" in visitor.text

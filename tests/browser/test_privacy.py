@@ -1,6 +1,7 @@
 """Patients stay with their own visitor: not on disk, in the log, or on another host."""
 
 import sys
+import urllib.request
 
 import psutil
 import pytest
@@ -50,6 +51,10 @@ def test_two_visitors_never_see_each_others_patients(visit):
         assert own in scores
         assert other not in scores
 
+    with first.page.expect_download() as started:
+        first.page.get_by_role("button", name="Download CSV").click()
+    assert first.page.request.get(started.value.url).headers["cache-control"] == "no-store"
+
 
 def test_no_patient_reaches_the_disk_or_the_log_even_after_an_error(visit, tmp_path):
     rows = "".join(f"{SECRET}-{'x' * 200}{row},70,88\n" for row in range(6000))
@@ -93,14 +98,9 @@ def test_text_from_a_file_stays_text(visit):
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS shows sockets only to root")
-def test_the_server_listens_on_loopback_and_tells_browsers_to_ask_no_other_host(visit, server):
+def test_the_server_listens_on_loopback_and_tells_browsers_to_ask_no_other_host(server):
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
 
-    visitor = visit("compare").click("Upload a table", role="radio").click("Load an example")
-    assert "Made-up example" in visitor.text
-    with visitor.page.expect_download() as started:
-        visitor.page.get_by_role("button", name="Download CSV").click()
-    headers = visitor.page.request.get(started.value.url).headers
-    assert headers["cache-control"] == "no-store"
-    assert headers["content-security-policy"].startswith("default-src 'self'")
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(server.url) as page:
+        assert page.headers["content-security-policy"].startswith("default-src 'self'")

@@ -91,7 +91,7 @@ def _urine(day: dict[str, Any]) -> dict[str, float]:
 
 def _fill_boxes(field: Field, values: dict[str, Any], file_unit: str) -> None:
     ends = ("min", "max") if field.control is Control.TWO_VALUES else (field.worst,)
-    found = [values.get(field.name, values.get(f"{field.name}_{end}")) for end in ends]
+    found = [values.get(field.name, values.get(f"{field.name}_{end}", np.nan)) for end in ends]
     numbers = list(dict.fromkeys(value for value in found if pd.notna(value)))
     unit = unit_of(field.name, state.units())
     for slot, value in zip(field.slots, numbers, strict=False):

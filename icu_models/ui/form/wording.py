@@ -33,7 +33,7 @@ def in_unit(name: str, values: float | np.ndarray, unit: str) -> np.ndarray:
 
 def number(value: float | np.ndarray, digits: int = 4) -> str:
     """Up to `digits` significant digits, but every whole one."""
-    digits = max(digits, len(str(int(abs(value)))))
+    digits = max(digits, len(str(int(abs(float(value))))))
     return np.format_float_positional(float(value), digits, fractional=False, trim="-")
 
 
