@@ -29,7 +29,7 @@ def show(key: str, dataset: Dataset) -> None:
         if report:
             _show_report(key, report)
         _offer_correction(key, dataset.mapping, report)
-        _offer_mapping_file(key, dataset.mapping)
+        _offer_mapping_file(key, dataset)
 
 
 def use_mapping(key: str, mapping: Mapping) -> None:
@@ -136,10 +136,13 @@ def _place_of_match(column: str | None, report: ReadReport | None, names: list[s
     return next((names.index(match) for match in matches if match in names), None)
 
 
-def _offer_mapping_file(key: str, mapping: Mapping) -> None:
+def _offer_mapping_file(key: str, dataset: Dataset) -> None:
+    mapping = dataset.mapping
+    # New files start with no mapping, so they get an empty uploader too.
+    uploader = f"{key}-mapping-{id(dataset.files)}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.file_uploader(
-            "Use a saved mapping", key=f"{key}-mapping", on_change=_take_mapping, args=(key,)
+            "Use a saved mapping", key=uploader, on_change=_take_mapping, args=(key, uploader)
         )
         st.download_button(
             "Download the mapping",
@@ -161,8 +164,8 @@ def _offer_mapping_file(key: str, mapping: Mapping) -> None:
         st.error(plain(refusal))
 
 
-def _take_mapping(key: str) -> None:
-    file = st.session_state[f"{key}-mapping"]
+def _take_mapping(key: str, uploader: str) -> None:
+    file = st.session_state[uploader]
     try:
         use_mapping(key, Mapping.from_bytes(file.getvalue()) if file else Mapping())
     except Refusal as refusal:

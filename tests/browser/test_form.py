@@ -176,6 +176,9 @@ def test_an_upload_is_questioned_corrected_downloaded_and_opened_in_the_form(vis
     expected = icu_models.score(tmp_path / "ward.csv", mapping=tmp_path / "mapping.json")
     assert expected.loc[0, "saps2"] == 18 + 6 + 6 + 4 + 13
 
+    assert "Which unit" in visitor.click("Undo corrections").text
+    saved = {"mapping.json": (tmp_path / "mapping.json").read_bytes()}
+    visitor.upload(saved, within=page.get_by_test_id("stFileUploader").last)
     visitor.go_to("Mortality risk").go_to("Compare scores")
     table = pd.read_csv(io.BytesIO(visitor.download("Download CSV")), dtype={"patient_id": str})
     assert table["patient_id"].tolist() == ["007", "008"]

@@ -161,3 +161,9 @@ def test_left_at_normal_is_scored_as_not_measured_and_a_typed_normal_narrows_the
 def test_a_value_beyond_the_training_data_is_named_in_the_visitors_unit():
     facts = Facts(typed(bilirubin="84"), PRESETS["UK"], every_score=False)
     assert "Bilirubin 1436 µmol/L is outside the range" in facts.warnings[0]
+
+
+def test_a_ratio_in_mmhg_typed_in_the_kpa_box_is_pointed_out():
+    entry = typed().entry | {"ventilated": "yes", "pao2_fio2": (Typed("150", "kPa"),)}
+    facts = Facts(Analysis(entry, SiculaModel.load()), PRESETS["UK"], every_score=False)
+    assert "check the unit" in facts.warnings[0]

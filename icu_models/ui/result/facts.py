@@ -19,6 +19,8 @@ LIMIT = (
     "This describes similar patients, not what will happen to this one. "
     "It is no basis for limiting treatment."
 )
+# In mmHg. A ratio in mmHg that is typed in a kPa box lands above this, and would pass as healthy.
+HIGHEST_LIKELY_RATIO = 750
 # SAPS II counts ventilation and PaO2/FiO2 as one of its 17 variables.
 SEVENTEEN = tuple(name for name in INPUTS if name != "ventilated")
 _COMPARED = (
@@ -105,6 +107,8 @@ class Facts:
         sentences = [f"{text}." for text in unscored if self.every_score or "APACHE" not in text]
         if self.values("pao2_fio2") and not self.values("ventilated"):
             sentences.append("Ventilation was not answered, and counts as no.")
+        if self.day["pao2_fio2_min"] > HIGHEST_LIKELY_RATIO:
+            sentences.append(f"{self.stated('pao2_fio2')} is more than lungs give: check the unit.")
         if not self.values("admission_type") and not self.every_score:
             sentences.append("No admission type: counted as medical.")
         if origin and origin.left_out:
