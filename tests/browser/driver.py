@@ -117,9 +117,10 @@ class Visitor:
 
     def choose(self, label, option):
         """Picks an option of a select box."""
-        self.page.get_by_role("combobox", name=label).first.click()
+        self.settle().page.get_by_role("combobox", name=label).first.click()
         self.page.keyboard.type(option)
-        self.page.get_by_role("option", name=option).first.click()
+        # The list moves while it is being filtered.
+        self.settle().page.get_by_role("option", name=option).first.click()
         return self.settle()
 
     def click_cell(self, x, row):
