@@ -30,7 +30,8 @@ STAND_INS = {
         "They have no record of sedation, so a ventilated patient's last GCS of the day stands in "
         "for the GCS off sedation.",
         "They record no chronic disease or vasopressor, and hold only stays of 48 hours or more, "
-        "in one Boston hospital between 2001 and 2008.",
+        "in one Boston hospital between 2001 and 2008. Many of those patients are in MIMIC-III, "
+        "which is therefore no independent test.",
     ],
 }
 PURPOSE = (
