@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from icu_models.api import text
+from icu_models.concepts.dictionary import DOSE_UNKNOWN
 from icu_models.errors import Refusal
 from icu_models.features.first_day import first_day
 from icu_models.records import Records, Timelines
@@ -93,19 +94,38 @@ class Scored:
         for name, score in (("saps2", self.saps2), ("apache2", self.apache2), ("sofa", self.sofa)):
             for key, component in score.components.items():
                 columns[f"{name}_{key}_points"] = only_where(scored, component.points)
-                columns[f"{name}_{key}_value"] = component.value
+                columns[f"{name}_{key}_value"] = _known(component.value)
                 if len({reading.variable for reading in component.readings}) > 1 or name == "sofa":
                     source = np.where(component.missing, "", component.variable)
                     columns[f"{name}_{key}_from"] = source
-        ours = pd.concat([self.table, pd.DataFrame(columns, index=self.table.index)], axis=1)
+        working = pd.DataFrame(columns | _given(self.records), index=self.table.index)
+        ours = pd.concat([self.table, working], axis=1)
         extras = self.records.extras.rename(columns={name: f"{name} (given)" for name in ours})
-        return pd.concat([ours, self.records.stays.filter(_UNSCORED_COLUMNS), extras], axis=1)
+        return pd.concat([ours, extras], axis=1)
 
 
 _UNSCORED_COLUMNS = (
     *("icu_type", "readmission", "admitted_at", "discharged_at", "died_at", "died", "sex"),
     *("weight", "apache_diagnosis"),
 )
+
+
+def _given(records: Records) -> dict[str, pd.Series | np.ndarray]:
+    """The recognised columns that hold one value per stay, in their default units."""
+    stays = records.stays
+    given: dict[str, pd.Series | np.ndarray] = {}
+    for name in (*_UNSCORED_COLUMNS, *records.report.columns.get("variable", ())):
+        column = name if name in stays else f"{name}_min"
+        if column in stays and name not in identifiers(records):
+            given[name] = (
+                _known(stays[column].to_numpy()) if stays[column].dtype == float else stays[column]
+            )
+    return given
+
+
+def _known(values: np.ndarray) -> np.ndarray:
+    """A running drug's unknown dose is empty: printed, it would read as none."""
+    return np.where(values == DOSE_UNKNOWN, np.nan, values)
 
 
 def score_records(records: Records, *, hours: int = 24, model: SiculaModel | None = None) -> Scored:

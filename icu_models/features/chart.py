@@ -70,7 +70,11 @@ class Chart:
         return np.any([self.spans(drug).at(points) > 0 for drug in VASOPRESSORS], axis=0)
 
     def fio2_at(self, points: Points) -> np.ndarray:
-        return self.series("fio2").latest(points, VARIABLES["fio2"].valid_hours or 0)
+        """The setting in force: the last one, unless it has lapsed or has ended."""
+        fio2 = self.charted("fio2")
+        ends = Series(fio2.stay, fio2.hours, self.ends("fio2"))
+        setting = fio2.latest(points, VARIABLES["fio2"].valid_hours or 0)
+        return np.where(ends.latest(points) <= points.hours, np.nan, setting)
 
     @cached_property
     def extent(self) -> tuple[np.ndarray, np.ndarray]:

@@ -12,13 +12,17 @@ LONGEST_COLLECTION = 24
 def collected(chart: Chart, windows: Windows) -> tuple[np.ndarray, np.ndarray]:
     """The mL of each window's entries, and the hours that they cover.
 
-    An entry covers the time since the one before it, or since admission. One charted at or before
-    admission, or after a silence of over a day, covers an unknown time and only starts the clock.
+    An entry covers its own `urine_hours`, else the time since the one before it or since admission.
+    One charted at or before admission, or after a silence of over a day, covers an unknown time and
+    only starts the clock.
     """
     entries = chart.series("urine_output")
-    entries = entries.where(chart.series("urine_hours").age(entries.at) != 0)
+    stated = chart.series("urine_hours").latest(entries.at, valid_hours=0)
+    is_total = stated >= LONGEST_COLLECTION
+    entries, stated = entries.where(~is_total), stated[~is_total]
     follows = np.diff(entries.stay, prepend=-1) == 0
     covers = entries.hours - np.where(follows, np.roll(entries.hours, 1), 0)
+    covers = np.where(covers > 0, formulas.otherwise(stated, covers), covers)
     # Entries at one time share a collection, so they stand or fall with the first of them.
     since_previous = covers[np.searchsorted(entries.at.key, entries.at.key)]
     timed = (entries.hours > 0) & (since_previous <= LONGEST_COLLECTION)

@@ -60,6 +60,14 @@ class Field:
     def present(self) -> np.ndarray:
         return self.values == self.values
 
+    @property
+    def lost(self) -> np.ndarray:
+        """The cells that said something, and were left out."""
+        lost = np.zeros(len(self.rows), dtype=bool)
+        for cells, _ in self.left_out:
+            lost[cells] = True
+        return lost
+
     def part(self, cells: np.ndarray, label: Label, rewritten: Cells) -> "Field":
         """Some of the cells, as a field of another variable."""
         return Field(self.sheet, self.column, label, self.rows[cells], rewritten.take(cells))

@@ -18,6 +18,7 @@ from icu_models.readers.mapping import Mapping
 
 BARE = -1
 JUST_PAST = 1e-5  # puts "<20" in the band below 20
+_A_RATE = re.compile(r"\w ?/ ?(m|min|minute|h|hr|hour|d|day)$", re.I)
 _LAB_FLAG = re.compile(r"(^|\s)\(?(H|HH|L|LL|high|low|crit|critical)\)?$|\s*[*!↑↓]+$", re.I)
 
 
@@ -77,9 +78,12 @@ def _units_beside(field: Field, numerals: Numerals) -> np.ndarray:
     units, label = units_of(field.name), field.label
     names, unknown = [unit.name for unit in units], len(units)
     unit = np.full(len(field.rows), names.index(label.unit) if label.unit else BARE)
+    corrected = bool(label.unit) and label.is_mapped
 
     def place(text: str) -> int:
         found = find_unit(field.name, text, urea=label.variant == "urea")
+        if not (found or corrected) and label.kind is Kind.INFUSION and _A_RATE.search(text):
+            found = find_unit(field.name, "mL/h")  # running, at a dose that cannot be converted
         return units.index(found) if found else BARE if is_missing(text) else unknown
 
     def place_in_cell(text: str) -> int:
@@ -89,7 +93,7 @@ def _units_beside(field: Field, numerals: Numerals) -> np.ndarray:
 
     if field.units is not None and units:
         stated = np.array(list(map(place, field.units.texts)), dtype=int)[field.units.codes]
-        overruled = (stated == unknown) & (bool(label.unit) and label.is_mapped)
+        overruled = (stated == unknown) & corrected
         unit = np.where((stated == BARE) | overruled, unit, stated)
     any_dose = label.kind is Kind.INFUSION and not units
     if numerals.rest and not any_dose:

@@ -25,10 +25,17 @@ from icu_models.readers.tables.stays import (
     stay_moments,
 )
 from icu_models.readers.tables.table import Table
-from icu_models.readers.tables.values import convert_all, leave_out_bad_rows, read_cells
+from icu_models.readers.tables.values import (
+    convert_all,
+    leave_out_bad_rows,
+    leave_out_later_renal_failure,
+    read_cells,
+)
 from icu_models.records import Admissions, Records, Timelines
 
 MOMENTS = ("admitted_at", "discharged_at", "died_at")
+# How long a state holds when it is given once for the stay. Hour 24 is part of the first day.
+STATED_UNTIL = {"infection": np.nan, "ventilated": 24 + 1 / 3600}
 Columns = dict[str, np.ndarray | pd.api.extensions.ExtensionArray]
 
 
@@ -46,22 +53,25 @@ def read_sheets(sheets: list[Sheet], mapping: Mapping) -> Records:
         StayClock(timed, stay_moments("admitted_at", tables, len(roster)), notes) if timed else None
     )
     hours = {table: clock.hours(table) for table in timed} if clock else {}
-    convert_all(tables, numbers, roster, hours)
+    ending = [table for table in timed if "end_time" in table.times]
+    ends = {table: clock.hours(table, "end_time") for table in ending} if clock else {}
+    convert_all(tables, numbers, roster, hours, ends)
     for table in tables:
         if table.is_stay_per_row:
             check_total_against_parts(table.fields, mapping)
+        elif table.is_timed:
+            leave_out_later_renal_failure(table, hours[table])
     columns = _per_stay(tables, roster, mapping)
     columns |= {name: as_datetimes(each["seconds"].to_numpy()) for name, each in moments.items()}
     own = extras(tables, len(roster))
     if clock is None:
         return Admissions(_frame(columns, roster), account(tables, notes), own)
     charted = _charted_stays(timed, len(roster))
-    ends = {table: clock.hours(table, "end_time") for table in timed if "end_time" in table.times}
     found = observations([(table, hours[table], ends.get(table)) for table in timed])
     check_span(found, len(roster))
     columns["long_gap"] = long_gaps(found, roster.patients, notes)
     columns |= _clock_columns(clock, moments.get("died_at"), notes)
-    _add_whole_stay_infection(found, columns)
+    _add_stated_states(found, columns, charted)
     timelines = assemble(_frame(columns, roster), found, account(tables, notes))
     _mark_emptied_stays(timelines, charted)
     return replace(timelines, extras=own)
@@ -97,15 +107,18 @@ def _clock_columns(clock: StayClock, death: pd.DataFrame | None, notes: list[str
     return columns
 
 
-def _add_whole_stay_infection(found: dict[str, pd.DataFrame], columns: Columns) -> None:
-    """An infection given once for the stay holds from admission, unless the chart has its own."""
-    if "infection" not in columns:
-        return
-    given = pd.DataFrame({"hours": 0.0, "value": columns["infection"]}).dropna()
-    given = given.rename_axis("stay").reset_index()
-    charted = found.get("infection", given[:0])
-    added = given[~given["stay"].isin(charted["stay"])]
-    found["infection"] = pd.concat([charted, added], ignore_index=True)
+def _add_stated_states(
+    found: dict[str, pd.DataFrame], columns: Columns, measured: np.ndarray
+) -> None:
+    """A state given once for the stay holds from admission, unless the chart has its own."""
+    for name, end in STATED_UNTIL.items():
+        if name not in columns:
+            continue
+        given = pd.DataFrame({"hours": 0.0, "value": columns[name], "end": end})
+        given = given[measured].dropna(subset="value").rename_axis("stay").reset_index()
+        charted = found.get(name, given[:0])
+        added = given[~given["stay"].isin(charted["stay"])]
+        found[name] = pd.concat([charted, added], ignore_index=True)
 
 
 def _charted_stays(timed: list[Table], count: int) -> np.ndarray:
@@ -120,8 +133,8 @@ def _charted_stays(timed: list[Table], count: int) -> np.ndarray:
 def _mark_emptied_stays(timelines: Timelines, charted: np.ndarray) -> None:
     """A stay whose whole chart lies outside it would otherwise score as a healthy patient."""
     stays, emptied = timelines.stays, charted.copy()
-    for frame in timelines.observations.values():
-        emptied[frame["stay"].to_numpy()] = False
+    for name in timelines.observations.keys() - STATED_UNTIL.keys():
+        emptied[timelines.observations[name]["stay"].to_numpy()] = False
     stays.loc[emptied & (stays["problem"] == ""), "problem"] = (
         "nothing charted falls within the stay; check its times, admitted_at and died_at"
     )

@@ -15,6 +15,7 @@ VITAL_SIGNS = frozenset(
     | {"temperature", "spo2"}
 )
 CHARTED_BEFORE_ADMISSION = 2 * 3600  # how early an undated first entry may be
+STRAY_SECONDS = 7 * DAY
 
 
 class StayClock:
@@ -52,8 +53,9 @@ class StayClock:
         middle = rows.groupby("stay")["instant"].quantile(0.5, interpolation="higher")
         near = (rows["instant"] - middle.reindex(rows["stay"]).to_numpy()).abs()
         rows = rows[near <= limits.MAX_STAY_HOURS * 3600]
+        rows["stray"] = _stray_first_times(rows)
         rows["early"] = rows["seconds"] < admission_day[rows["stay"]]
-        first = rows.sort_values(["early", "other", "instant"]).drop_duplicates("stay")
+        first = rows.sort_values(["early", "stray", "other", "instant"]).drop_duplicates("stay")
         stay = first["stay"].to_numpy()
         unzoned = ~np.isnan(self.zero[stay]) & np.isnan(self.offset[stay])
         if (unzoned & first["offset"].notna()).any():
@@ -89,6 +91,15 @@ class StayClock:
                 " admitted_at or else from the first entry."
             )
         return (first + since_first + (times.seconds - start) % DAY).to_numpy()
+
+
+def _stray_first_times(rows: pd.DataFrame) -> pd.Series:
+    """One time, over a week before all the others, is a mistyped month and not the admission."""
+    stay, instant = rows["stay"], rows["instant"]
+    first = instant.groupby(stay).transform("min")
+    later = instant.where(instant > first).groupby(stay)
+    second, last = later.transform("min"), later.transform("max")
+    return (instant == first) & (second - first > STRAY_SECONDS) & (last > second)
 
 
 def _dated_rows(table: Table) -> pd.DataFrame:

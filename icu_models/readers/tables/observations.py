@@ -10,6 +10,7 @@ from icu_models.errors import Refusal
 from icu_models.readers import limits
 from icu_models.readers.fields.field import Field
 from icu_models.readers.tables.clock import VITAL_SIGNS
+from icu_models.readers.tables.intervals import follows_lost_entry, next_lost_entry, volume_hours
 from icu_models.readers.tables.table import Table
 
 GAP_HOURS = 24
@@ -19,14 +20,6 @@ THEATRE_TOTAL = (
     r"(?i:crystalloid|colloid|fluid|intake|total)"
 )
 TOO_FAR = f"over {limits.MAX_STAY_DAYS} days from admission; check the date"
-
-
-def intervals(table: Table, field: Field, hours: np.ndarray) -> np.ndarray:
-    """The hours since the field's previous entry in the stay; one for the first."""
-    entries = pd.DataFrame({"stay": table.stay[field.rows], "hours": hours[field.rows]})
-    distinct = entries[field.present].drop_duplicates().sort_values(["stay", "hours"])
-    distinct["gap"] = distinct.groupby("stay")["hours"].diff().fillna(1)
-    return entries.merge(distinct, how="left")["gap"].to_numpy()
 
 
 def observations(
@@ -47,7 +40,9 @@ def observations(
                 field.leave_out(until > limits.MAX_STAY_HOURS, TOO_FAR)
             for name, frame in _frames(table, field, at, until):
                 pieces[name].append(frame)
-    return {name: _merged(name, frames) for name, frames in pieces.items()}
+    found = {name: _merged(name, frames) for name, frames in pieces.items()}
+    _drop_cuff_means_beside_a_line(found)
+    return found
 
 
 def _frames(
@@ -57,8 +52,11 @@ def _frames(
     if field.name == "shock_onset":
         kept = kept & (field.values > 0)
     columns = {"stay": table.stay[field.rows], "hours": hours, "value": field.values}
-    if ends is not None and field.label.kind in (Kind.STATE, Kind.INFUSION):
+    if ends is not None and field.label.kind in (Kind.STATE, Kind.INFUSION, Kind.VOLUME):
         columns["end"] = ends
+    if field.name == "fio2" and field.left_out:
+        # After "2 L" the ventilator's last setting is no longer in force.
+        columns["end"] = next_lost_entry(table, field, hours)
     if field.label.variant == "cuff":
         columns["cuff"] = np.ones(len(hours), dtype=bool)
     if field.si.any():
@@ -74,7 +72,32 @@ def _frames(
             lasted = (ends - hours)[kept]
             slow |= (lasted > 1) & (field.values[kept] < 250 * lasted)
         return [("fluid_bolus", frame[~slow]), ("fluid_input", frame[slow])]
+    if field.name == "urine_output" and (ends is not None or field.left_out):
+        return [(field.name, frame), ("urine_hours", _collections(table, field, hours, ends))]
     return [(field.name, frame)]
+
+
+def _collections(
+    table: Table, field: Field, hours: np.ndarray, ends: np.ndarray | None
+) -> pd.DataFrame:
+    """The urine entries that do not reach back to the previous usable one, with their own hours."""
+    finished = hours if ends is None else np.fmax(hours, ends)
+    own = field.present & ((finished > hours) | follows_lost_entry(table, field, hours))
+    covered = volume_hours(table, field, hours, ends)
+    return pd.DataFrame({"stay": table.stay[field.rows], "hours": finished, "value": covered})[own]
+
+
+def _drop_cuff_means_beside_a_line(found: dict[str, pd.DataFrame]) -> None:
+    """An arterial 110/70 gives a mean of its own, which beats the cuff's."""
+    means = found.get("mean_arterial_pressure")
+    if means is None or "cuff" not in means or not {"systolic_bp", "diastolic_bp"} <= found.keys():
+        return
+    beaten, place = means["cuff"].to_numpy(), ["stay", "hours"]
+    for frame in (found["systolic_bp"], found["diastolic_bp"]):
+        line = frame[~frame["cuff"]] if "cuff" in frame else frame
+        times = pd.MultiIndex.from_frame(line[place])
+        beaten = beaten & pd.MultiIndex.from_frame(means[place]).isin(times)
+    found["mean_arterial_pressure"] = means[~beaten]
 
 
 def _theatre_totals(table: Table) -> np.ndarray:

@@ -15,6 +15,8 @@ from icu_models.readers.tables.table import Table
 
 Source = tuple[Table, Field]
 ROUNDING = 0.01  # between two columns that give one value in different units
+CHANGING = ("weight", "icu_type")  # during a stay
+OUTVOTED_BY = 3  # rows
 
 
 def per_stay_fields(tables: list[Table]) -> dict[str, list[Source]]:
@@ -57,24 +59,41 @@ def one_value(sources: list[Source], roster: Roster) -> np.ndarray:
     """Each stay's earliest value. Where rows disagree, nothing is chosen between them."""
     merged = np.full(len(roster), np.nan, dtype=sources[0][1].values.dtype if sources else float)
     for table, field in sources:
+        may_turn_yes = table.is_timed and field.label.kind is Kind.FLAG
+        if table.is_timed and not may_turn_yes and field.name not in CHANGING:
+            _leave_out_slips(table, field)
         cells = np.flatnonzero(field.present & (table.stay[field.rows] >= 0))
         if table.is_timed:
             cells = cells[np.argsort(table.times["time"].seconds[field.rows[cells]], kind="stable")]
         stay, values = table.stay[field.rows[cells]], field.values[cells]
         own = np.full(len(roster), np.nan, dtype=merged.dtype)
         own[stay[::-1]] = values[::-1]
-        may_turn_yes = table.is_timed and field.label.kind is Kind.FLAG
         if may_turn_yes or field.label.variant == "any":
             np.fmax.at(own, stay, values)
             merged = np.fmax(merged, shared_out(own, table))
             continue
         merged = np.where(merged == merged, merged, shared_out(own, table))
-        if field.name not in ("weight", "icu_type"):  # these do change during a stay
+        if field.name not in CHANGING:
             for clash in set(stay[_differ(field, merged[stay], values)].tolist()):
                 roster.problems.setdefault(
                     clash, f"{field.name} has different values for this stay; keep one"
                 )
     return merged
+
+
+def _leave_out_slips(table: Table, field: Field) -> None:
+    """A value that one row alone gives, against all the stay's others, costs only that cell."""
+    cells = np.flatnonzero(field.present)
+    stay, codes = table.stay[field.rows[cells]], pd.factorize(field.values[cells])[0]
+    answer = pd.factorize(stay * (len(cells) + 1) + codes)[0]
+    agreeing, given = np.bincount(answer)[answer], np.bincount(stay)[stay]
+    settled = (agreeing == given - 1) & (agreeing >= OUTVOTED_BY)
+    if settled.any():
+        usual = np.full(stay.max() + 1, np.nan, dtype=field.values.dtype)
+        usual[stay[settled]] = field.values[cells[settled]]
+        slips = np.zeros(len(field.rows), dtype=bool)
+        slips[cells] = _differ(field, usual[stay], field.values[cells])
+        field.leave_out(slips, "it differs from every other row of this stay")
 
 
 def shared_out(values: np.ndarray, table: Table) -> np.ndarray:

@@ -13,7 +13,7 @@ from icu_models.readers.fields.quantities import (
     separate_daily_urine,
 )
 from icu_models.readers.mapping import RANGED_KINDS, Mapping
-from icu_models.readers.tables.observations import intervals
+from icu_models.readers.tables.intervals import DAY_HOURS, volume_hours
 from icu_models.readers.tables.roster import Roster
 from icu_models.readers.tables.stays import one_value
 from icu_models.readers.tables.table import Table, leave_out_other_specimens
@@ -67,6 +67,7 @@ def convert_all(
     numbers: dict[Field, Quantities],
     roster: Roster,
     hours: dict[Table, np.ndarray],
+    ends: dict[Table, np.ndarray],
 ) -> None:
     """Weights first: doses need them."""
     fields = [(table, field) for table in tables for field in table.fields if field in numbers]
@@ -80,9 +81,28 @@ def convert_all(
         of_the_stay = weight[table.stay[field.rows]]
         is_rate = any(unit.needs == "interval" for unit in numbers[field].stated)
         if is_rate and table.is_timed and field.label.kind is Kind.VOLUME:
-            convert(numbers[field], of_the_stay, intervals(table, field, hours[table]))
+            until = ends[table][field.rows] if table in ends else None
+            ran_for = volume_hours(table, field, hours[table][field.rows], until)
+            convert(numbers[field], of_the_stay, ran_for)
         else:
             convert(numbers[field], of_the_stay)
         if field.name == "urine_daily" or (field.name == "urine_output" and not table.is_timed):
             in_litres = (field.values < MOST_LITRES) & (field.values % 1 > 0)
             field.leave_out(in_litres, "too low to be measured in mL; it looks like L")
+    for table in tables:
+        _leave_out_untimed_urine(table)
+
+
+def _leave_out_untimed_urine(table: Table) -> None:
+    """An unreadable collection time must not turn into the default of a whole day."""
+    for hours in (field for field in table.fields if field.name == "urine_hours"):
+        untimed = hours.per_row(hours.lost.astype(float)) > 0
+        for field in (field for field in table.fields if field.name == "urine_output"):
+            field.leave_out(untimed[field.rows], "its hours of collection cannot be used")
+
+
+def leave_out_later_renal_failure(table: Table, hours: np.ndarray) -> None:
+    """A failure that began on day four must not double the first day's creatinine points."""
+    for field in table.fields:
+        if field.name == "acute_renal_failure":
+            field.values[hours[field.rows] > DAY_HOURS] = np.nan
