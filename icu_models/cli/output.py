@@ -12,6 +12,7 @@ from icu_models.api.export import to_csv, to_excel
 from icu_models.errors import Refusal
 
 _INPUT_OPTIONS = ("outcomes", "mapping", "model", "comparisons")
+_OTHER_FORMATS = (".xls", ".ods", ".tsv", ".parquet", ".json", ".gz", ".zip")
 
 
 def add_table_argument(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +27,8 @@ def write_table(frame: pd.DataFrame, args: argparse.Namespace) -> None:
 
 def write_tables(frames: Iterable[pd.DataFrame], args: argparse.Namespace) -> None:
     """Write parts with the same columns as one table, holding one part at a time for CSV."""
+    if args.out is not None and (ending := Path(args.out).suffix.lower()) in _OTHER_FORMATS:
+        raise Refusal(f"Tables are not written as {ending}. Name a .csv or .xlsx file.")
     chunks = (to_csv(frame, header=not number) for number, frame in enumerate(frames))
     if args.out is None:
         sys.stdout.buffer.writelines(chunks)

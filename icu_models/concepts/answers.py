@@ -29,8 +29,13 @@ _FLAG_WORDS = {
         ),
     ),
     "ventilated": (
-        RUNNING | _folded("ventilated, intubated, invasive, non-invasive, CPAP, BiPAP, NIV, IMV"),
-        STOPPED | _folded("extubated, room air, air, nasal cannula, HFNC, HFNO, high flow"),
+        RUNNING
+        | _folded("ventilated, intubated, invasive, non-invasive, CPAP, BiPAP, NIV, NIPPV, IMV")
+        | _folded("ventilator, SIMV, CMV, PSV, PCV, VCV, PRVC, APRV, A/C, pressure support"),
+        STOPPED
+        | ROOM_AIR
+        | _folded("extubated, nasal cannula, NC, face mask, Venturi, Venturi mask, non-rebreather")
+        | _folded("HFNC, HFNO, high flow, high-flow oxygen, high-flow nasal cannula"),
     ),
     "renal_replacement": (RUNNING | _folded("CRRT, CVVH, CVVHD, CVVHDF, IHD, dialysis"), STOPPED),
     "sedated": (RUNNING | _folded("sedated"), STOPPED),

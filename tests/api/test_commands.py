@@ -79,6 +79,7 @@ def test_trajectory_has_the_documented_columns(tmp_path, capsysbinary):
         (["score", "admissions.csv", "--out", "./admissions.csv"], "one of the inputs"),
         (["score", ".", "--out", "admissions.csv"], "one of the inputs"),
         (["score", "admissions.csv", "--out", "nowhere/out.csv"], "folder does not exist"),
+        (["score", "admissions.csv", "--out", "out.parquet"], ".csv or .xlsx"),
     ],
 )
 def test_a_refusal_names_its_cause_and_harms_nothing(admissions, monkeypatch, capsys, words, cause):

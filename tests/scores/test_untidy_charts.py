@@ -64,6 +64,12 @@ def test_fluid_with_an_end_counts_once_it_has_run(fluid, stage):
     assert icu_models.trajectory(files(chart))["stage"].iloc[-1] == stage
 
 
+@pytest.mark.parametrize("after", ["face mask", "high-flow oxygen", "RA"])
+def test_a_ventilator_mode_is_support_and_oxygen_alone_ends_it(after):
+    stay = scored(f"time,age,ventilated,pao2,fio2|0,30,SIMV,150,0.8|5,30,{after},70,0.8")
+    assert stay["sofa_respiratory_points"] == 3
+
+
 def test_an_oxygen_flow_ends_the_fio2_before_it():
     chart = "time,age,pao2,fio2|0,30,400,1|10,30,,2 L|11,30,80,"
     assert scored(chart)["sofa_respiratory_value"] == 400
