@@ -114,7 +114,10 @@ def _given(records: Records) -> dict[str, pd.Series | np.ndarray]:
     """The recognised columns that hold one value per stay, in their default units."""
     stays = records.stays
     given: dict[str, pd.Series | np.ndarray] = {}
-    for name in (*_UNSCORED_COLUMNS, *records.report.columns.get("variable", ())):
+    # A data set has no columns of the user's, and its batches must all print the same ones.
+    own = [] if "source" in stays else list(records.report.columns.get("variable", ()))
+    single = [name for name in own if f"{name}_min" not in own and f"{name}_max" not in own]
+    for name in (*_UNSCORED_COLUMNS, *single):
         column = name if name in stays else f"{name}_min"
         if column in stays and name not in identifiers(records):
             given[name] = (
