@@ -92,7 +92,14 @@ class Mapping:
             return cls(columns, **content)
         except Refusal:
             raise
+        except json.JSONDecodeError as error:
+            raise Refusal(
+                f"The mapping is not valid JSON at line {error.lineno}, column {error.colno}."
+                " Correct it there, or download one from the app after an upload."
+            ) from None
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise Refusal(
-                "This is not a mapping file. Download one from the app after an upload."
+                f'This is not a mapping file. It needs "format": "{FORMAT}", "version": {VERSION}'
+                ' and "columns", and takes only the documented keys. Download one from the app'
+                " after an upload."
             ) from None

@@ -117,6 +117,7 @@ def test_a_mapping_survives_saving_and_applies_to_a_long_files_names():
     ("content", "message"),
     [
         ("[1]", "not a mapping"),
+        ('{\n"version" 1}', "line 2, column 11"),
         ('{"format": "icu-models mapping", "version": 2}', "newer"),
         (
             '{"format": "icu-models mapping", "version": 1, "columns": {"a": {"variable": "b"}}}',
