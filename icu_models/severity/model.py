@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +76,7 @@ class SeverityModel:
         """Each score's quartiles by stage; empty for a model learned from comparisons."""
         return self.header.get("stage_ranges", {})
 
-    @property
+    @cached_property
     def variables(self) -> list[str]:
         """The variables that can move L-DSS."""
         return [name for name, columns in COLUMNS.items() if self.weights[columns].any()]
