@@ -21,7 +21,7 @@ from icu_models.ui.review.source import EXAMPLES
 from tests.browser.driver import Server, Visitor, find_browser
 from tests.browser.ward import open_stay
 
-CLICKS = 11
+CLICKS = 15
 EXAMPLE_HOURS = 79
 
 # A new key, or the browser would see that nothing has changed and draw nothing.

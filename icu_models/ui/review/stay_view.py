@@ -16,10 +16,10 @@ from icu_models.ui.plot import plot
 from icu_models.ui.review.downloads import offer_stay
 from icu_models.ui.review.place import Place
 from icu_models.ui.review.timeline_tab import (
+    Unchecked,
     choose_panels,
     prepare_timeline,
     shown_panels,
-    unchecked,
 )
 from icu_models.ui.text import plain
 
@@ -109,5 +109,5 @@ def _show_episodes(stay: Stay, found: list[episodes.Episode], if_none: str) -> N
         for number, episode in enumerate(found[first : first + EPISODES_AT_ONCE]):
             with st.container(border=True, gap=None):
                 st.html(part("episode.html", episode=episode))
-                plot(unchecked(episode_chart(stay, episode)), key=f"trajectory-episode-{number}")
+                plot(Unchecked(episode_chart(stay, episode)), key=f"trajectory-episode-{number}")
     st.caption(episodes.EXPLAINED[found[0].kind])

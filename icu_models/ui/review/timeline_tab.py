@@ -6,6 +6,7 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from icu_models.charts import theme
+from icu_models.charts.review.panel import Spec
 from icu_models.charts.review.timeline import OTHER_SCORES, USUAL, timeline
 from icu_models.concepts.dictionary import VARIABLES
 from icu_models.reports.review import part
@@ -14,7 +15,6 @@ from icu_models.studies.review.hour import describe_hour
 from icu_models.studies.review.stay import Stay
 from icu_models.ui.plot import plot
 from icu_models.ui.review.place import Place
-from icu_models.ui.text import plain
 
 HOUR, CHART, SHOWN = "trajectory-hour", "trajectory-chart", "trajectory-shown"
 CHOICES = (*OTHER_SCORES, *(name for name, known in VARIABLES.items() if known.normal_range))
@@ -46,10 +46,10 @@ def prepare_timeline(stay: Stay, place: Place) -> Callable[[], None]:
     """Does the work, and returns what shows it: the browser redraws once per burst of elements."""
     hour = stay.hour_or_latest(place.hour)
     spec = timeline(stay, shown_panels(), stay.hour_or_latest(place.drawn_hour))
-    figure, key = unchecked(spec), f"{CHART}-{place.charts_drawn}"
+    figure, key = Unchecked(spec), f"{CHART}-{place.charts_drawn}"
     working = part("hour.html", hour=describe_hour(stay, hour))
     times = {hours: stay.clock.tell(hours) for hours in stay.grid.hours.astype(int).tolist()}
-    caveats = plain(" ".join(words.caveats(stay)))
+    caveats = part("caveats.html", caveats=words.caveats(stay))
 
     def take_click() -> None:
         for point in st.session_state[key].selection.points:
@@ -62,7 +62,7 @@ def prepare_timeline(stay: Stay, place: Place) -> Callable[[], None]:
             with st.container(key="trajectory-detail", gap=None):
                 _choose_hour(times, hour, place)
                 st.html(working)
-        st.caption(caveats)
+        st.html(caveats)
         with curves:
             plot(figure, key=key, on_select=take_click, selection_mode="points")
 
@@ -81,6 +81,11 @@ def _choose_hour(times: dict[int, str], hour: int, place: Place) -> None:
         )
 
 
-def unchecked(figure: dict) -> Figure:
-    """Streamlit checks every property of a plain dict, which takes longer than all else here."""
-    return Figure(figure, _validate=False)
+class Unchecked(Figure):
+    """A finished figure. Streamlit would check and copy every property of a plain dict."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+
+    def to_dict(self) -> Spec:
+        return self._spec
