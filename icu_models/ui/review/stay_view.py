@@ -104,7 +104,8 @@ def _show_episodes(stay: Stay, found: list[episodes.Episode], if_none: str) -> N
     first = 0
     if len(found) > EPISODES_AT_ONCE:
         pages = math.ceil(len(found) / EPISODES_AT_ONCE)
-        first = EPISODES_AT_ONCE * (st.pagination(pages, key=f"trajectory-page-{stay.row}") - 1)
+        page = st.pagination(pages, key=f"trajectory-page-{found[0].kind}-{stay.row}")
+        first = EPISODES_AT_ONCE * (page - 1)
     with st.container(key="trajectory-episodes"):
         for number, episode in enumerate(found[first : first + EPISODES_AT_ONCE]):
             with st.container(border=True, gap=None):
