@@ -127,9 +127,10 @@ _VARIANTS = {
     ("bun", "urea"): "urea, urée",
     ("died", "opposite"): "survived, alive, survivor, survived to discharge, hospital survival",
     ("infection", "whole stay"): "SepsisLabel",
-    # Each of these is one way to be ventilated, so several may stand side by side.
+    # Each of these is one way to be ventilated or sedated, so several may stand side by side.
     ("ventilated", "any"): "intubated, invasive ventilation, CPAP, NIV, BiPAP,"
     " non-invasive ventilation",
+    ("sedated", "any"): "propofol, Diprivan, midazolam infusion",
 }
 
 ALIASES = {name: tuple(names.split(", ")) for name, names in _NAMES.items()}

@@ -40,6 +40,11 @@ class Label:
         return self.kind is not None and self.kind not in PER_STAY_KINDS
 
     @property
+    def is_sedative(self) -> bool:
+        """Whether it is a drug's column, in which any dose above zero means sedated."""
+        return (self.name, self.variant) == ("sedated", "any")
+
+    @property
     def is_mapped(self) -> bool:
         return self.rank < 0
 
@@ -174,6 +179,8 @@ def _with_words(label: Label, parts: list[str]) -> Label:
 
 
 def _with_unit(label: Label, text: str) -> Label | None:
+    if label.is_sedative and find_unit("norepinephrine", text):
+        return label  # any infusion's unit will do
     unit = find_unit(label.name, text, urea=label.variant == "urea")
     return replace(label, unit=unit.name) if unit else None
 

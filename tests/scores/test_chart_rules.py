@@ -109,3 +109,9 @@ def test_worst_values_equal_a_plain_group_by_whatever_the_row_order(seed):
 def test_a_long_pause_is_noted_on_the_stays_own_row(charted):
     notes = charted("patient_id,time,heart_rate\na,0,80\na,30,80\nb,0,80\nb,24,80").table["notes"]
     assert notes.str.contains("second stay").tolist() == [True, False]
+
+
+@pytest.mark.parametrize("header", ["propofol", "Propofol (mg/h)", "Diprivan (mcg/kg/min)"])
+def test_a_running_sedative_is_a_record_of_sedation(charted, header):
+    result = charted(f"time,gcs,{header}\n1,15,\n4,3,2.5\n8,3,40\n20,14,0\n22,15,")
+    assert value(result, "gcs") == 14

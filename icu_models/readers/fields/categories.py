@@ -9,6 +9,7 @@ from icu_models.concepts.dictionary import VARIABLES
 from icu_models.concepts.spelling import fold
 from icu_models.concepts.variable import Kind
 from icu_models.readers.fields.field import Field
+from icu_models.readers.fields.numerals import parse_numerals
 
 _DIGIT = re.compile(r"([0-9])([.,]0*)?")
 # PhysioNet's challenge files code male as 1. Elsewhere 0 and 1 could be either.
@@ -25,6 +26,9 @@ def read_words(field: Field) -> None:
     known = answers(field.name) | _digits(field, keys)
     if field.label.variant == "opposite":
         known |= {key: float(not known[key]) for key in known.keys() & {*YES, *NO, "0", "1"}}
+    if field.label.is_sedative:
+        doses = zip(keys, parse_numerals(field.cells).value.tolist(), strict=True)
+        known |= {key: float(dose > 0) for key, dose in doses if dose >= 0}
     meanings = np.array([known.get(key, np.nan) for key in keys], object if choices else float)
     field.values = meanings[codes]
     field.report(~field.present & ~missing[codes], _expected(choices))
