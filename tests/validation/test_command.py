@@ -77,5 +77,6 @@ def test_the_shipped_models_are_not_validated_on_their_training_data(run, shared
 
 
 def test_mimic_iii_is_not_passed_off_as_independent_of_the_2012_patients(run, shared):
-    _, messages = run("validate", shared / "data" / "mimic-iii-demo")
+    table, messages = run("validate", shared / "data" / "mimic-iii-demo")
+    assert set(table["model"][table["basis"] == "validation"]) == {"saps2_risk", "apache2_risk"}
     assert "not an independent validation" in messages

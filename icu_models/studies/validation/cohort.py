@@ -19,6 +19,11 @@ from icu_models.training.selection import Step, follow, readmission_steps
 
 # Bilirubin and blood gases are often missing, and rightly so, for well over half of a cohort.
 MOSTLY_MISSING = 0.9
+SAME_PATIENTS = (
+    "MIMIC-III contains the 2012 Challenge's patients, whom the fitted models were trained on. "
+    "Only stays with the very same first-day values are recognised and left out, so this is not an "
+    "independent validation of those models."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,15 +70,17 @@ def validate_scored(
     groups = standard_groups(scored, by)
     seen = _seen(scored)
     risks, apparent = _honest_risks(scored, seen, died, included)
+    overlapping = list(seen) if _may_hold_training_patients(scored) else []
     result = aggregate(died[included], risks[included], groups[included], apparent=apparent) | {
         "model": scored.model.name,
         "hours": scored.hours,
         "flow": flow,
+        "overlapping": overlapping,
         "by": list(dict.fromkeys(heading(columns.find(typed)) for typed in by)),
         "table_one": table_one(scored, groups, included),
         "cautions": [
             *_overlap_cautions(seen, included, apparent),
-            *_same_hospital_cautions(scored),
+            *([SAME_PATIENTS] if overlapping else []),
             *_gap_cautions(gaps(scored.first_day)[included]),
             *_flow_cautions(stays, excluded, keep_readmissions),
         ],
@@ -124,15 +131,9 @@ def _overlap_cautions(
         yield f"{used}: {'; '.join(names)}. {consequence}"
 
 
-def _same_hospital_cautions(scored: Scored) -> Iterator[str]:
+def _may_hold_training_patients(scored: Scored) -> bool:
     trained = {part["source"] for part in scored.model.header["data"]}
-    sources = set(source_labels(scored.records.stays))
-    if "challenge-2012" in trained and "mimic-iii" in sources:
-        yield (
-            "MIMIC-III contains the 2012 Challenge's patients, whom the fitted models were trained "
-            "on. Only stays with the very same first-day values are recognised and left out, so "
-            "this is not an independent validation of those models."
-        )
+    return "challenge-2012" in trained and "mimic-iii" in set(source_labels(scored.records.stays))
 
 
 def _gap_cautions(missing: pd.DataFrame) -> Iterator[str]:

@@ -5,7 +5,6 @@ import pandas as pd
 from icu_models.studies.validation.aggregate import Json
 from icu_models.studies.validation.models import BASELINE
 
-BASES = {False: "validation", True: "APPARENT: trained or recalibrated on these stays"}
 # A figure with an interval takes three columns: NAME, NAME_low and NAME_high.
 INTERVALS = ("smr", "brier", "discrimination_slope")
 COX_INTERVALS = ("intercept", "slope", "intercept_at_slope_1")
@@ -34,7 +33,7 @@ def summary(result: Json) -> pd.DataFrame:
     rows = [
         {
             "model": name,
-            "basis": BASES[model["apparent"]],
+            "basis": _basis(result, name),
             **_flat(model),
             **_flat(model.get("cox", {}), "cox_"),
             **_flat(against.get(name, {}), "vs_saps2_"),
@@ -45,7 +44,7 @@ def summary(result: Json) -> pd.DataFrame:
     rows += [
         {
             "model": name,
-            "basis": BASES[result["models"][name]["apparent"]],
+            "basis": _basis(result, name),
             **_flat(figures),
             "reason": figures["reason"] or "",
             "by": title,
@@ -57,6 +56,14 @@ def summary(result: Json) -> pd.DataFrame:
     ]
     columns = [*COLUMNS, "by", "group"] if result["by"] else COLUMNS
     return pd.DataFrame(rows, columns=columns).astype({"vs_saps2_n": "Int64"})
+
+
+def _basis(result: Json, name: str) -> str:
+    if result["models"][name]["apparent"]:
+        return "APPARENT: trained or recalibrated on these stays"
+    if name in result["overlapping"]:
+        return "NOT INDEPENDENT: some of these patients may have been in training"
+    return "validation"
 
 
 def _flat(figures: Json, prefix: str = "") -> Json:
