@@ -30,7 +30,7 @@ wheel-check: $(VENV)/.development
 # Rebuild the shipped models, then their stored results, from the open data.
 models: $(VENV)/.development
 	$(BIN)/icu-models train sicula $(SICULA_DATA) --name "SICULA 1.0" --out $(TRAINED)/sicula.icumodel
-	$(BIN)/icu-models train ldss $(DATA)/challenge-2019 --name "L-DSS 1.0" --out $(TRAINED)/ldss.icumodel
+	$(BIN)/icu-models train ldss $(DATA)/challenge-2019 --out $(TRAINED)/ldss.icumodel
 	$(MAKE) reference
 
 evidence: $(VENV)/.development

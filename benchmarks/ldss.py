@@ -3,7 +3,7 @@
     python -m benchmarks.ldss [PATH...]
 
 With timelines that can be staged, such as the PhysioNet 2019 stays, the pairs are real ones.
-Without, they are simulated.
+The default is the 2019 data that the tests use; without it, the pairs are simulated.
 """
 
 import sys
@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.svm import LinearSVC
 
-from benchmarks.measure import call, compare, show
+from benchmarks.measure import SHARED, call, compare, show
 from icu_models.learners.ldss import LDSS
 from icu_models.metrics.ordering import pair_accuracy
 from icu_models.readers.read import read
@@ -71,4 +71,4 @@ def main(paths: list[Path] | None = None) -> None:
 
 
 if __name__ == "__main__":
-    main([Path(path) for path in sys.argv[1:]])
+    main([Path(path) for path in sys.argv[1:]] or list(SHARED.glob("data/challenge-2019")))

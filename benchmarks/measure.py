@@ -1,16 +1,20 @@
 """Timing against a baseline from the same run, and printing the ratio."""
 
+import os
 import statistics
 import subprocess
 import time
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 import psutil
 
 MEGABYTE = 2**20
+ROOT = Path(__file__).parent.parent
+SHARED = Path(os.environ.get("ICU_MODELS_SHARED", ROOT.parent / "shared"))
 
 
 @dataclass

@@ -17,7 +17,7 @@ import duckdb
 import pandas as pd
 from pyarrow import csv
 
-from benchmarks.measure import Result, process, show
+from benchmarks.measure import SHARED, Result, process, show
 from icu_models.readers.sources.mimic_iv import DATABASE
 
 IDS = {"subject_id", "hadm_id", "stay_id"}
@@ -57,7 +57,7 @@ def scored(folder: Path, out: Path) -> tuple[float, float, pd.DataFrame]:
 
 
 def main() -> None:
-    shared = Path(os.environ.get("ICU_MODELS_SHARED", "../shared"), "data")
+    shared = SHARED / "data"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default="data" if Path("data").is_dir() else shared)
     parser.add_argument("--rows", type=int, default=50_000_000)

@@ -7,7 +7,6 @@ R needs most of an hour, so its answer is kept under build/ and reused until the
 
 import argparse
 import hashlib
-import os
 import subprocess
 import time
 from collections import Counter
@@ -19,13 +18,12 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import roc_auc_score
 
+from benchmarks.measure import ROOT, SHARED
 from benchmarks.peer_matrix import peer_matrix
 from icu_models.learners.library import paper_library
 from icu_models.learners.super_learner import SuperLearner
 from icu_models.learners.weights import convex_weights
 
-ROOT = Path(__file__).parent.parent
-SHARED = Path(os.environ.get("ICU_MODELS_SHARED", ROOT.parent / "shared"))
 ENSEMBLE = "super_learner"
 NAMES = {
     "SuperLearner": ENSEMBLE,

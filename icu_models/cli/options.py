@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -48,6 +48,15 @@ def read_batches(args: argparse.Namespace) -> Iterator[Records]:
         reports.append(records.report)
         yield records
     tell(*merge_reports(reports).lines())
+
+
+def count_from(least: int) -> Callable[[str], int]:
+    def count(text: str) -> int:
+        if int(text) < least:
+            raise argparse.ArgumentTypeError(f"must be {least} or more")
+        return int(text)
+
+    return count
 
 
 def add_parallel_arguments(parser: argparse.ArgumentParser) -> None:

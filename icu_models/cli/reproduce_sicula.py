@@ -4,10 +4,10 @@ import argparse
 import json
 from pathlib import Path
 
-from icu_models.cli.options import parallel
+from icu_models.cli.options import count_from, parallel
 from icu_models.cli.output import check_target, write_file
 from icu_models.cli.terminal import tell
-from icu_models.cli.train_sicula import add_cohort_arguments, count_from, read_cohort
+from icu_models.cli.train_sicula import add_cohort_arguments, read_cohort
 from icu_models.errors import Refusal
 from icu_models.reports.evidence import evidence_report
 from icu_models.studies.sicula.reproduce import Plan, reproduce

@@ -7,12 +7,12 @@ from pathlib import Path
 from icu_models.cli.options import (
     add_input_arguments,
     add_parallel_arguments,
+    count_from,
     parallel,
     read_input,
 )
 from icu_models.cli.output import check_target, write_file
 from icu_models.cli.terminal import tell
-from icu_models.cli.train_sicula import count_from
 from icu_models.metrics.estimate import Undefined
 from icu_models.metrics.ordering import ordering_accuracy
 from icu_models.scores.sepsis_stage import STAGES

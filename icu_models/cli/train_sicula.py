@@ -1,10 +1,15 @@
 """icu-models train sicula"""
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
 
-from icu_models.cli.options import add_input_arguments, add_parallel_arguments, parallel, read_input
+from icu_models.cli.options import (
+    add_input_arguments,
+    add_parallel_arguments,
+    count_from,
+    parallel,
+    read_input,
+)
 from icu_models.cli.output import check_target, write_file
 from icu_models.cli.terminal import tell
 from icu_models.sicula.card import cautions
@@ -36,15 +41,6 @@ def add_cohort_arguments(parser: argparse.ArgumentParser) -> None:
         help="also use PhysioNet 2012's set C, which the shipped models are tested on",
     )
     add_parallel_arguments(parser)
-
-
-def count_from(least: int) -> Callable[[str], int]:
-    def count(text: str) -> int:
-        if int(text) < least:
-            raise argparse.ArgumentTypeError(f"must be {least} or more")
-        return int(text)
-
-    return count
 
 
 def read_cohort(args: argparse.Namespace) -> Cohort:

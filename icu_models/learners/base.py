@@ -26,7 +26,7 @@ def optional_library(name: str) -> ModuleType:
     except ImportError as error:
         raise MissingLibrary(
             f"Training needs {name}, which is not installed. Install the `train` extra: "
-            "pip install 'icu-models[train]'."
+            'pip install ".[train]" in the checkout.'
         ) from error
 
 

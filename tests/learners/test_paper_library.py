@@ -165,7 +165,7 @@ def test_barts_one_sum_of_trees_is_close_to_the_mean_of_its_draws():
 def test_a_missing_training_library_stops_the_fit_and_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "lightgbm", None)
     x, y, _ = cohort(100, 0)
-    with pytest.raises(Refusal, match=r"icu-models\[train\]"):
+    with pytest.raises(Refusal, match=r"\.\[train\]"):
         SuperLearner([("logistic", LogisticRegression()), ("boosting", Boosting())]).fit(x, y)
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _INVITATION = (
     '<div class="result invitation"><p><b>Give the age and the type of admission</b>, then any '
     "values that you have, and press Analyse.</p><p>Where a value was both too low and too high, "
-    "type both: the one that matters more is used.</p><p>A grey value is only a reminder of "
+    "type both: you need not know which is worse.</p><p>A grey value is only a reminder of "
     "normal. If it was measured and is normal, type it.</p></div>"
 )
 
