@@ -71,7 +71,7 @@ def measure(folder: Path) -> list[Result]:
         pandas = partial(process, sys.executable, "-c", PANDAS, path)
         results.append(compare(f"{name}, {size}", command(name, path), pandas, target, repeats))
         api = partial(call, partial(getattr(icu_models, name), frame))
-        round_trip = partial(call, lambda: pd.read_csv(path).to_csv())
+        round_trip = partial(call, lambda: pd.read_csv(path).to_csv(), traced=False)
         results.append(compare("  through the Python API", api, round_trip))
     for stays, target in ((1000, None), (25_000, 3)):
         cohort(stays).to_csv(path, index=False)

@@ -48,11 +48,13 @@ def process(*command: object) -> tuple[float, float]:
     return time.perf_counter() - start, peak / MEGABYTE
 
 
-def call(work: Callable[[], object]) -> tuple[float, float]:
+def call(work: Callable[[], object], traced: bool = True) -> tuple[float, float]:
     """A function's wall seconds, and from a second call the peak megabytes that it allocates."""
     start = time.perf_counter()
     work()
     seconds = time.perf_counter() - start
+    if not traced:  # Tracing makes pandas' own CSV writer many times slower.
+        return seconds, float("nan")
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
