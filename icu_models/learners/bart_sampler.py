@@ -17,7 +17,10 @@ NODE = np.dtype(
 # A node at depth d splits with prior probability BASE / (1 + d) ** POWER.
 BASE, POWER = 0.95, 2.0
 GROW_OR_PRUNE = 0.35  # each; the other proposals change a split
-compiled = njit(cache=True, nogil=True, fastmath=True)
+# Residuals are whole multiples of this, so that their sums are the same in any order. With floats,
+# the compiler's choice of order sends the chain down another path.
+TICK = 2.0**-20
+compiled = njit(cache=True, nogil=True)
 
 
 class Chain:
@@ -44,7 +47,7 @@ class Chain:
     def advance(self, sweeps: int) -> None:
         for _ in range(sweeps):
             noise = self._sign * normals_above(-self._sign * self.margin, self._rng)
-            residual = noise.astype(np.float32)
+            residual = noise.copy()
             self.update_trees(residual)
             self.margin = self.margin + noise - residual
 
@@ -57,15 +60,11 @@ class Chain:
         columns = usable[(uniforms[:, 3] * len(usable)).astype(int)]
         cuts = (uniforms[:, 4] * self._cuts[columns]).astype(np.int64)
         proposals = columns, cuts, uniforms
+        ticks = np.rint(residual / TICK).astype(np.int32)
         _sweep(
-            self.forest,
-            self._leaf_of,
-            self._bins,
-            residual,
-            self._leaf_variance,
-            proposals,
-            normals,
+            self.forest, self._leaf_of, self._bins, ticks, self._leaf_variance, proposals, normals
         )
+        residual[:] = ticks * TICK
 
 
 @compiled
@@ -117,12 +116,12 @@ def _sweep(
 @compiled
 def _shift(residual: np.ndarray, leaves: np.ndarray, node: int, amount: float) -> float:
     """Add `amount` to the residuals in one leaf, and return their new sum."""
-    leaf, step, total = np.uint8(node), np.float32(amount), np.float32(0)
+    leaf, step, total = np.uint8(node), np.int32(round(amount / TICK)), 0
     for row in range(len(residual)):
-        inside = np.float32(leaves[row] == leaf)
-        residual[row] += inside * step
-        total += inside * residual[row]
-    return float(total)
+        inside = np.int32(-np.int32(leaves[row] == leaf))  # all ones, or all zeros
+        residual[row] += inside & step
+        total += int(np.int32(inside & residual[row]))
+    return total * TICK
 
 
 @compiled
@@ -184,12 +183,12 @@ def _left_of(
     cut: np.uint8,
 ) -> tuple[int, float]:
     """How many rows of two leaves a cut would send left, and the sum of their residuals."""
-    rows, total = np.float32(0), np.float32(0)
+    rows, total = 0, 0
     for row in range(len(residual)):
-        goes = np.float32(((leaves[row] == first) | (leaves[row] == last)) & (values[row] <= cut))
-        rows += goes
-        total += goes * residual[row]
-    return int(rows), float(total)
+        goes = np.int32(((leaves[row] == first) | (leaves[row] == last)) & (values[row] <= cut))
+        rows += int(goes)
+        total += int(np.int32(np.int32(-goes) & residual[row]))
+    return rows, total * TICK
 
 
 @compiled

@@ -174,3 +174,16 @@ def test_the_default_super_learner_is_the_papers_twelve():
     model = SuperLearner(folds=2).fit(x, y)
     assert len(model.learners_) == 12
     np.testing.assert_allclose(model.to_predictor().predict(x), model.predict_proba(x)[:, 1])
+
+
+def test_barts_sweeps_do_not_depend_on_the_order_in_which_rows_are_summed():
+    rng = np.random.default_rng(0)
+    bins, residual = rng.integers(0, 20, (3, 500), dtype=np.uint8), rng.normal(size=500)
+    forests = []
+    for order in (np.arange(500), rng.permutation(500)):
+        chain = Chain(bins[:, order].copy(), np.zeros(500), 0.0, 10, 0.1, seed=0)
+        ordered = residual[order]
+        for _ in range(20):
+            chain.update_trees(ordered)
+        forests.append(chain.forest["value"])
+    np.testing.assert_array_equal(*forests)
