@@ -31,9 +31,8 @@ def show_ward(dataset: Dataset, ward: Ward, place: Place, hidden: bool) -> None:
     counts = table["Stage"].str[0].value_counts()
     tally = " · ".join(f"{stage} **{counts[stage]:,}**" for stage in _COLOURS if stage in counts)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            f"**{counted(len(ward), 'stay')}**, each at its last hour: {tally}", width="stretch"
-        )
+        # Not stretched: the table's toolbar would cover a button at the right edge.
+        st.markdown(f"**{counted(len(ward), 'stay')}**, each at its last hour: {tally}")
         offer_hours(ward, hidden)
 
     def open_clicked() -> None:
