@@ -53,9 +53,10 @@ def stage_ranges(ranges: Ranges) -> tuple[list[Spec], list[Spec]]:
         low, median, high = ranges[stage]
         style = theme.STAGES[stage]
         opacity = {"none": 0.6, "sirs": 0.3, "severe_sepsis": 0.16, "septic_shock": 0.11}[stage]
-        bar = {"xsizemode": "pixel", "xanchor": 1, "x0": 2 + 5 * (place % 2)}
+        left = 2 + 5 * (place % 2)
+        bar = {"xsizemode": "pixel", "xanchor": 1, "x0": left, "x1": left + 4}
         shapes.append(band(low, high, style.colour, opacity))
-        shapes.append(band(low, high, style.colour, 1) | bar | {"x1": bar["x0"] + 4})
+        shapes.append(band(low, high, style.colour, 1) | bar)
         labels.append(side_label(median, style.label) | {"xshift": 12})
     return shapes, labels
 

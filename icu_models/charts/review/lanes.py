@@ -25,7 +25,8 @@ def marks(stay: Stay) -> Panel:
         "fluid_bolus": (stay.boluses.hours, [f"{ml:,.0f} mL" for ml in stay.boluses.value]),
         "shock_onset": (stay.onsets.hours, [stay.onset_basis] * len(stay.onsets)),
     }
-    traces, labels = [], []
+    traces: list[Spec] = []
+    labels = []
     for kind, (hours, texts) in kinds.items():
         if not texts:
             continue

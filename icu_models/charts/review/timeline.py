@@ -43,7 +43,8 @@ def timeline(stay: Stay, shown: Sequence[str] = USUAL, chosen_hour: int | None =
 def _stacked(stack: list[Panel]) -> Spec:
     height = sum(panel.height + GAP for panel in stack)
     layout = _frame(height)
-    data, top, in_legend = [], height - GAP // 2, set()
+    data, top = [], height - GAP // 2
+    in_legend: set[str | None] = set()
     for number, panel in enumerate(stack, 1):
         suffix = "" if number == 1 else str(number)
         domain = [(top - panel.height) / height, top / height]

@@ -39,7 +39,7 @@ def daily_sofa(stay: Stay) -> DailySofa:
     starts = np.where(ends == DAY, -ONE_SECOND, ends - DAY)
     windows = Windows(np.full(len(ends), stay.row), starts, ends)
     score = sofa.sofa(worst_values(stay.course.chart, windows, sofa.INPUTS))
-    points = np.where(score.missing, None, score.points).tolist()
+    points = score.points.astype(object).mask(score.missing, None).to_numpy().tolist()
     days = [
         SofaDay(
             max(int(np.ceil(end / DAY)), 1),

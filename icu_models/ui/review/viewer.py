@@ -6,6 +6,7 @@ import streamlit as st
 
 from icu_models.api.course import follow
 from icu_models.features.chart import Chart
+from icu_models.records import Timelines
 from icu_models.reports.review import part
 from icu_models.severity.model import SeverityModel
 from icu_models.studies.review.stay import Stay
@@ -43,6 +44,7 @@ def _infection_is_suspected(dataset: Dataset) -> bool:
 
 
 def _with_infection(dataset: Dataset) -> int:
+    assert isinstance(dataset.records, Timelines)  # the page turns admission tables away
     return int(Chart(dataset.records).recorded("infection").sum())
 
 
