@@ -18,4 +18,4 @@ def shared(unavailable):
     folder = Path(os.environ.get("ICU_MODELS_SHARED", ROOT.parent / "shared"))
     if not folder.is_dir():
         unavailable("the open data and worked cases were not found: set ICU_MODELS_SHARED")
-    return folder
+    return folder.resolve()
