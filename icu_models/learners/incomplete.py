@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
 
 from icu_models.learners.base import Learner, draw_seed, optional_library
 from icu_models.learners.export import from_lightgbm
+from icu_models.learners.logistic import ridge_logistic
 from icu_models.learners.newton import Standardised
 from icu_models.learners.tree_ensembles import SETTINGS
 from icu_models.predictors import Basis, Factor, Predictor, Shape
@@ -76,6 +76,5 @@ class BrokenLineRidge(Learner):
         ]
         basis = Basis.of(x.shape[1], terms, medians)
         columns = Standardised.of(basis.expand(x))
-        model = LogisticRegression(C=1 / self.ridge, tol=1e-3, max_iter=500)
-        model.fit(columns.design[:, 1:], y)
-        return columns.to_linear(np.append(model.intercept_, model.coef_), basis)
+        fitted = ridge_logistic(columns, y, self.ridge, "lbfgs", tol=1e-3, max_iter=500)
+        return columns.to_linear(fitted, basis)

@@ -21,14 +21,22 @@ from icu_models.learners.newton import (
 from icu_models.predictors import Linear
 
 
+def ridge_logistic(
+    columns: Standardised, y: np.ndarray, ridge: float, solver: str, **settings: float
+) -> np.ndarray:
+    """The intercept and the coefficients, by scikit-learn."""
+    model = linear_model.LogisticRegression(solver=solver, **settings)
+    # Weights set the penalty, because its own parameter has two names across releases.
+    model.fit(columns.design[:, 1:], y, sample_weight=np.full(len(y), 1 / ridge))
+    return np.append(model.intercept_, model.coef_)
+
+
 class LogisticRegression(Learner):
     """Maximum likelihood (R's glm)."""
 
     def _fit(self, x: np.ndarray, y: np.ndarray) -> Linear:
         columns = Standardised.of(x)
-        model = linear_model.LogisticRegression(C=1 / RIDGE, solver="newton-cholesky", tol=1e-8)
-        model.fit(columns.design[:, 1:], y)
-        return columns.to_linear(np.append(model.intercept_, model.coef_))
+        return columns.to_linear(ridge_logistic(columns, y, RIDGE, "newton-cholesky", tol=1e-8))
 
 
 class StepwiseAIC(Learner):
