@@ -85,6 +85,21 @@ def test_a_stray_cell_far_out_in_a_workbook_is_refused_before_it_is_laid_out():
         read(Upload("book.xlsx", buffer.getvalue()))
 
 
+def test_a_long_text_counts_towards_a_workbooks_size_in_every_cell_that_holds_it(monkeypatch):
+    def workbook(rows):
+        buffer = io.BytesIO()
+        with xlsxwriter.Workbook(buffer) as book:
+            sheet = book.add_worksheet()
+            sheet.write_column(0, 0, ["age", *[50] * rows])
+            sheet.write_column(0, 1, ["letter", *["x" * 20_000] * rows])
+        return Upload("book.xlsx", buffer.getvalue())
+
+    monkeypatch.setattr(limits, "MAX_WORKBOOK_BYTES", limits.MEGABYTE)
+    assert len(read(workbook(10)).stays) == 10
+    with pytest.raises(Refusal, match="unpacks to over 1 MB"):
+        read(workbook(100))
+
+
 @pytest.mark.parametrize("lines", [(), ("patient_id,age",), (";;", ";;")])
 def test_a_file_without_rows_is_refused(lines):
     with pytest.raises(Refusal, match="no rows"):

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections import Counter
 
 import python_calamine
 
@@ -18,6 +19,8 @@ from icu_models.readers.sheets.sheet import Sheet, check_size
 _COLUMN = re.compile(rb"""\sr=["']([A-Za-z]+)\d""")
 _ROW = re.compile(rb"""\sr=["'][A-Za-z]*(\d+)["']""")
 _EMPTY = re.compile(rb"<(?:\w+:)?(?:c|row) [^<>]*/>")
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
+_SHARED_TEXT_USE = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d+)""")
 
 
 def read_workbook(name: str, data: bytes, mapping: Mapping) -> list[Sheet]:
@@ -59,10 +62,8 @@ def _check_extent(name: str, data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise Refusal(f"{name} is not an .xlsx workbook. Save it as .xlsx or CSV.")
-        if sum(entry.file_size for entry in archive.infolist()) > limits.MAX_WORKBOOK_BYTES:
-            most = limits.MAX_WORKBOOK_BYTES // limits.MEGABYTE
-            raise Refusal(f"{name} unpacks to over {most} MB. Save its sheets as CSV.")
-        cells = 0
+        _check_bytes(name, sum(entry.file_size for entry in archive.infolist()))
+        cells, text_sizes, uses = 0, [], Counter[bytes]()
         for entry in archive.infolist():
             content = _EMPTY.sub(b"", archive.open(entry).read(entry.file_size))
             if b"sheetData" in content:
@@ -70,6 +71,17 @@ def _check_extent(name: str, data: bytes) -> None:
                 height = max((int(row[1]) for row in _ROW.finditer(content)), default=1)
                 cells += width * height
                 check_size(name, cells // width, width, limits.MAX_WORKBOOK_CELLS)
+                uses.update(found[1] for found in _SHARED_TEXT_USE.finditer(content))
+            elif entry.filename.lower().endswith("sharedstrings.xml"):
+                text_sizes = list(map(len, _SHARED_TEXT.split(content)[1:]))
+        # A text is stored once, but unpacked for every cell that holds it.
+        _check_bytes(name, sum(size * uses[b"%d" % n] for n, size in enumerate(text_sizes)))
+
+
+def _check_bytes(name: str, size: int) -> None:
+    if size > limits.MAX_WORKBOOK_BYTES:
+        most = limits.MAX_WORKBOOK_BYTES // limits.MEGABYTE
+        raise Refusal(f"{name} unpacks to over {most} MB. Save its sheets as CSV.")
 
 
 def _column_number(letters: bytes) -> int:
