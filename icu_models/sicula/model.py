@@ -18,6 +18,7 @@ from icu_models.features.chart import Chart
 from icu_models.features.first_day import first_day
 from icu_models.predictors import Ensemble, ModelFile
 from icu_models.predictors.base import logistic, require, require_numbers
+from icu_models.progress import track
 from icu_models.records import Records, Timelines
 from icu_models.scores.score import Score
 from icu_models.sicula.design import BEDSIDE, FIRST_DAY_MODELS, extended_name, first_day_designs
@@ -89,7 +90,8 @@ class SiculaModel:
     def risks(self, table: pd.DataFrame, saps2: Score, apache2: Score, sofa: Score) -> pd.DataFrame:
         """Every first-day model's risk, for a first-day table and its three scores."""
         columns: dict[str, np.ndarray] = {}
-        for name, design in first_day_designs(table, saps2, apache2, sofa).items():
+        designs = first_day_designs(table, saps2, apache2, sofa)
+        for name, design in track(designs.items(), "Estimating risks"):
             if name == BEDSIDE:
                 columns |= self._with_interval(design, unmeasured(given_values(table)))
             else:
