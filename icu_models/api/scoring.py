@@ -46,11 +46,6 @@ class Scored:
             notes[caveats.LONG_GAP] = self.records.stays["long_gap"].to_numpy(bool)
         return notes | self.saps2.notes | self.apache2.notes | self.sofa.notes
 
-    def notes_for(self, row: int) -> list[str]:
-        """Every caveat on one stay, with the values that were given but could not count."""
-        remarks = caveats.unscored_values(self.first_day) | self.notes
-        return [remark for remark, applies in remarks.items() if applies[row]]
-
     @cached_property
     def table(self) -> pd.DataFrame:
         """What `icu-models score` prints."""

@@ -1,6 +1,5 @@
 """A sum of binary trees."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -58,22 +57,6 @@ class Trees(Predictor):
             splits & (False if missing_left is None else missing_left[order].astype(bool)),
             float(intercept),
             link,
-        )
-
-    @classmethod
-    def mean_margin(cls, parts: Sequence["Trees"]) -> "Trees":
-        """One sum of trees whose margin is the mean of the parts' margins."""
-        require(len({(part.width, part.link) for part in parts}) == 1, "trees of different kinds")
-        column = np.concatenate([part.column for part in parts])
-        number = np.concatenate([part.number for part in parts])
-        return cls(
-            parts[0].width,
-            np.concatenate([part.sizes for part in parts]),
-            column,
-            np.where(column == LEAF, number / len(parts), number),
-            np.concatenate([part.missing_left for part in parts]),
-            float(np.mean([part.intercept for part in parts])),
-            parts[0].link,
         )
 
     @property

@@ -10,6 +10,7 @@ import pandas as pd
 
 from icu_models.concepts.diagnoses import NONOPERATIVE_WEIGHTS, POSTOPERATIVE_WEIGHTS
 from icu_models.concepts.dictionary import VARIABLES
+from icu_models.predictors.base import logistic
 from icu_models.scores.score import (
     Bands,
     Component,
@@ -18,7 +19,6 @@ from icu_models.scores.score import (
     above,
     banded,
     flagged,
-    logistic,
 )
 
 BANDS = {

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from icu_models.concepts.dictionary import VARIABLES
+from icu_models.predictors.base import logistic
 from icu_models.scores.score import (
     Bands,
     Component,
@@ -15,7 +16,6 @@ from icu_models.scores.score import (
     banded,
     flagged,
     in_si,
-    logistic,
 )
 
 BANDS = {

@@ -19,10 +19,6 @@ def in_si(name: str, cut: float) -> float:
     return float(next(unit for unit in VARIABLES[name].units if unit.si_cuts).to_default(cut))
 
 
-def logistic(logit: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-logit))
-
-
 @dataclass(frozen=True)
 class Bands:
     """Gapless bands: `scores[i]` applies from `cuts[i - 1]` up to, not including, `cuts[i]`."""
@@ -119,6 +115,3 @@ class Score:
     @property
     def missing(self) -> pd.DataFrame:
         return pd.DataFrame({key: part.missing for key, part in self.components.items()})
-
-    def notes_for(self, row: int) -> list[str]:
-        return [note for note, applies in self.notes.items() if applies[row]]

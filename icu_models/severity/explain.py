@@ -27,10 +27,6 @@ class Explanation:
     changes: pd.DataFrame
     """A row per variable whose points moved, largest first. `change` adds up to the score's."""
 
-    @property
-    def only_lapsed(self) -> bool:
-        return bool(len(self.changes) and self.changes["lapsed"].all())
-
 
 def explain(
     model: SeverityModel,

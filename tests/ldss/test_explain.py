@@ -33,7 +33,7 @@ def test_drivers_say_what_is_abnormal_and_how_fresh_it_is():
 def test_a_fall_that_comes_only_from_a_lapse_is_labelled_so():
     rows = steady(range(31), lactate={1: 6})
     why = explained(rows, 30)
-    assert why.only_lapsed
+    assert why.changes["lapsed"].tolist() == [True]
     assert why.changes[["variable", "before", "cause"]].to_numpy().tolist() == [
         ["lactate", 6, "value lapsed"]
     ]
@@ -43,7 +43,7 @@ def test_a_fall_that_comes_only_from_a_lapse_is_labelled_so():
 
 def test_a_real_recovery_and_a_first_result_are_not_lapses():
     why = explained(steady(range(31), lactate={20: 6, 28: 1}, wbc={29: 20}), 30)
-    assert not why.only_lapsed
+    assert not why.changes["lapsed"].any()
     causes = why.changes.set_index("variable")["cause"].to_dict()
     assert causes == {"lactate": "new reading", "wbc": "first reading"}
 

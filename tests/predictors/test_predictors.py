@@ -70,13 +70,15 @@ def test_a_network_and_an_ensemble_worked_by_hand():
 def test_numpy_and_compiled_trees_agree_with_a_plain_walk_and_each_other(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     forest = [random_nodes(rng, splits) for splits in (0, 1, 2, 7, 30, 255, 256, 400, 3, 3)]
-    model = Trees.mean_margin([Trees.from_nodes(3, [0], **nodes) for nodes in forest])
+    parts = [Trees.from_nodes(3, [0], **nodes) for nodes in forest]
+    fields = ("sizes", "column", "number", "missing_left")
+    model = Trees(3, *(np.concatenate([getattr(part, name) for part in parts]) for name in fields))
     x = rng.choice([NAN, np.inf, -np.inf, *np.arange(-20, 20) / 10], size=(1100, 3))
     few, one = model.predict(x), model.predict(x[:1])
     monkeypatch.setattr(trees, "COMPILED_FROM", 0)
     np.testing.assert_array_equal(model.predict(x), few)
     assert one[0] == few[0]
-    expected = [np.mean([follow(nodes, row) for nodes in forest]) for row in x[-100:]]
+    expected = [sum(follow(nodes, row) for nodes in forest) for row in x[-100:]]
     np.testing.assert_allclose(few[-100:], expected, atol=1e-12)
 
 
