@@ -16,7 +16,7 @@ run: $(VENV)/.runtime
 	$(BIN)/icu-models app $(ARGS)
 
 test: $(VENV)/.development
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadgroup $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
 
 lint: $(VENV)/.development
 	$(BIN)/ruff check .
