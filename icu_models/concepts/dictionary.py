@@ -181,3 +181,4 @@ DOSE_UNKNOWN = 1e-6
 """The rate of a running drug whose dose cannot be converted. It falls in the lowest band."""
 
 ADULT_AGE = 16
+SMALLEST_BOLUS = 250  # mL within an hour

@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from icu_models.concepts.dictionary import SMALLEST_BOLUS
 from icu_models.features.chart import Chart
 from icu_models.features.series import Series
-
-SMALLEST_BOLUS = 250
 
 
 def boluses(chart: Chart) -> Series:

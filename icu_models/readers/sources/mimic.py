@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from icu_models.concepts.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.concepts.dictionary import DOSE_UNKNOWN, SMALLEST_BOLUS, VARIABLES
 from icu_models.readers.sources import mimic_codes as codes
 from icu_models.readers.sources.database import FRACTION, Database
 from icu_models.readers.sources.mimic_finish import finish
@@ -10,7 +10,6 @@ from icu_models.readers.sources.scan import listed, matches
 
 # A sedative still clouds the GCS for a while after it stops.
 WAKING_HOURS = 1
-SMALLEST_BOLUS = 250
 _FAHRENHEIT = VARIABLES["temperature"].unit_named("°F")
 _POUND = VARIABLES["weight"].unit_named("lb").factor
 

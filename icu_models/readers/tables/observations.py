@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from icu_models.concepts.dictionary import SMALLEST_BOLUS
 from icu_models.concepts.variable import Kind
 from icu_models.errors import Refusal
 from icu_models.readers import limits
@@ -70,7 +71,7 @@ def _frames(
             field.note("has theatre or emergency totals, by their `event`. They are not boluses.")
         if ends is not None:
             lasted = (ends - hours)[kept]
-            slow |= (lasted > 1) & (field.values[kept] < 250 * lasted)
+            slow |= (lasted > 1) & (field.values[kept] < SMALLEST_BOLUS * lasted)
         return [("fluid_bolus", frame[~slow]), ("fluid_input", frame[slow])]
     if field.name == "urine_output" and (ends is not None or field.left_out):
         return [(field.name, frame), ("urine_hours", _collections(table, field, hours, ends))]
