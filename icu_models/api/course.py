@@ -117,4 +117,4 @@ def follow(
     }
     problems = text.joined(text.row_problems(records), text.listed(reasons))
     model = model or SeverityModel.load()
-    return Course(records, chart, hour_grid(records), model, problems, assume_infection)
+    return Course(records, chart, hour_grid(chart), model, problems, assume_infection)

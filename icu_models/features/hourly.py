@@ -9,21 +9,20 @@ from icu_models.features.chart import Chart
 from icu_models.features.formulas import otherwise
 from icu_models.features.series import Points
 from icu_models.features.worst import worst_values
-from icu_models.records import Timelines
 
 
-def hour_grid(timelines: Timelines) -> Points:
+def hour_grid(chart: Chart) -> Points:
     """Every whole hour from a stay's first entry, or admission if later, to its last entry.
 
     No hour follows a death. A stay with no entry gets hour 0, so that it stays in the output.
     """
-    fixed = timelines.stays.reindex(columns=["first_hour", "last_hour"]).to_numpy(float).T
+    fixed = chart.stays.reindex(columns=["first_hour", "last_hour"]).to_numpy(float).T
     first, last = (
         np.fmax(np.ceil(np.round(otherwise(given, charted), 4)), 0)
-        for given, charted in zip(fixed, Chart(timelines).extent, strict=True)
+        for given, charted in zip(fixed, chart.extent, strict=True)
     )
-    if "died_hours" in timelines.stays:
-        last = np.fmin(last, np.floor(timelines.stays["died_hours"].to_numpy(float)))
+    if "died_hours" in chart.stays:
+        last = np.fmin(last, np.floor(chart.stays["died_hours"].to_numpy(float)))
     lengths = np.maximum(last - first + 1, 1).astype(np.int64)
     stay = np.repeat(np.arange(len(lengths)), lengths)
     into_stay = np.arange(len(stay)) - (np.cumsum(lengths) - lengths)[stay]

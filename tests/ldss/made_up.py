@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from icu_models.features.chart import Chart
 from icu_models.features.hourly import hour_grid
 from icu_models.features.series import Points
 from icu_models.readers.assemble import assemble
@@ -71,7 +72,7 @@ def ward(stays, seed=0, hours=48):
 def scored(rows, stays=None):
     """The shipped scores, by stay and hour."""
     records = timelines(rows, stays)
-    grid = hour_grid(records)
+    grid = hour_grid(Chart(records))
     return SeverityModel.load().scores(records, grid).set_index([grid.stay, grid.hours])
 
 

@@ -128,7 +128,7 @@ def test_a_daily_blood_test_counts_for_26_hours_and_then_lapses():
 
 def test_missing_values_take_the_population_mean():
     chart = Chart(timelines(pd.concat([steady([0], 0, bun=10), steady([0], 1, bun=160)])))
-    means = Signals(chart, hour_grid(chart.timelines)).population_means()
+    means = Signals(chart, hour_grid(chart)).population_means()
     untested = Signals(Chart(timelines(steady([0]))), points(0, [0])).features(means)[0]
     bun = [feature.variable for feature in FEATURES].index("bun")
     assert means[bun] == pytest.approx(40)  # on the log scale
@@ -144,7 +144,7 @@ def test_thin_hours_are_gaps():
 def test_every_hour_with_a_known_stage_has_a_score():
     rows = ragged(4, stays=40)
     records = timelines(rows)
-    known = stage_hours(Chart(records), hour_grid(records)).stage != UNKNOWN
+    known = stage_hours(Chart(records), hour_grid(Chart(records))).stage != UNKNOWN
     assert 0.3 < known.mean() < 1
     assert scored(rows)[known].notna().all(axis=None)
 

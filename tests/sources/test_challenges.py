@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from icu_models.errors import Refusal
+from icu_models.features.chart import Chart
 from icu_models.features.hourly import hour_grid
 from icu_models.readers.files import Upload
 from icu_models.readers.read import read
@@ -109,7 +110,7 @@ def test_the_rows_of_a_2012_record_may_come_in_any_order(entries):
 def test_every_2019_row_is_an_hour_even_when_it_is_empty(entries):
     empty = "NaN|NaN|NaN|NaN|NaN|100|0"
     records = read(psv(f"{empty}|3|0", "90|97|NaN|NaN|NaN|100|0|4|0", f"{empty}|5|0"))
-    assert hour_grid(records).hours.tolist() == [3, 4, 5]
+    assert hour_grid(Chart(records)).hours.tolist() == [3, 4, 5]
     assert entries(records, "heart_rate") == [(4, 90)]
     assert records.stays[["age", "sex"]].to_numpy().tolist() == [[90, "female"]]
 

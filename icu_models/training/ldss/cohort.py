@@ -58,7 +58,7 @@ class Cohort:
 
     @cached_property
     def grid(self) -> Points:
-        return hour_grid(self.timelines)
+        return hour_grid(self.chart)
 
     @cached_property
     def scorable(self) -> np.ndarray:
