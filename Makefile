@@ -41,8 +41,8 @@ evidence: $(VENV)/.development
 
 # Rewrite the templates and the generated parts of the manual.
 reference: $(VENV)/.development
-	$(BIN)/python -m icu_models.readers.reference
-	$(BIN)/python -m icu_models.sicula.card > docs/model-card.md
+	$(BIN)/python -m tools.reference
+	$(BIN)/python -m tools.model_card > docs/model-card.md
 
 bench: $(VENV)/.development
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -1,10 +1,14 @@
 """The web app. Start it with `icu-models app`."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 
 import streamlit as st
 
-from icu_models.ui import privacy, shell, warm_up
+from icu_models.display import privacy, shell
 
 PAGES = {
     "mortality": "Mortality risk",
@@ -13,6 +17,13 @@ PAGES = {
     "validate": "Validate on your patients",
     "evidence": "Evidence",
 }
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    """Import the form while the browser is still loading Streamlit."""
+    Thread(target=import_module, args=["icu_models.mortality.ui.form.page"], daemon=True).start()
+    yield
 
 
 def main() -> None:
@@ -24,7 +35,7 @@ def main() -> None:
 privacy.protect_process()
 app = st.App(
     main,
-    lifespan=warm_up.lifespan,
+    lifespan=lifespan,
     middleware=privacy.MIDDLEWARE,
     on_script_error=shell.explain_error,
 )

@@ -10,7 +10,7 @@ import pandas as pd
 
 import icu_models
 from benchmarks.measure import Result, call, compare, process, show
-from tests.validation.made_up import made_up_cohort
+from tests.mortality.validation.made_up import made_up_cohort
 
 PANDAS = "import sys, pandas; pandas.read_csv(sys.argv[1]).to_csv(sys.stdout, index=False)"
 # column: (mean, standard deviation, decimals, share of hours charted)

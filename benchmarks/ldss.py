@@ -18,11 +18,11 @@ from benchmarks.measure import SHARED, call, compare, show
 from icu_models.learners.ldss import LDSS
 from icu_models.metrics.ordering import pair_accuracy
 from icu_models.readers.read import read
-from icu_models.severity.feature_table import FEATURES
-from icu_models.training.ldss.cohort import Cohort
-from icu_models.training.ldss.from_stages import TRAINING_PAIRS, VALIDATION_PAIRS, Split
-from icu_models.training.ldss.recipe import SMOOTHNESS_PAIRS, Lesson
-from icu_models.training.ldss.sampling import stage_pairs
+from icu_models.sepsis.model.feature_table import FEATURES
+from icu_models.sepsis.training.cohort import Cohort
+from icu_models.sepsis.training.from_stages import TRAINING_PAIRS, VALIDATION_PAIRS, Split
+from icu_models.sepsis.training.recipe import SMOOTHNESS_PAIRS, Lesson
+from icu_models.sepsis.training.sampling import stage_pairs
 
 # LinearSVC's default C of 1 weighs each pair as this λO does.
 LAMBDA_ORDER = TRAINING_PAIRS

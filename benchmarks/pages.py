@@ -13,7 +13,7 @@ import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.measure import MEGABYTE, Result, process, show
-from icu_models.ui.form.examples import MADE_UP_STAYS
+from icu_models.mortality.ui.form.examples import MADE_UP_STAYS
 from tests.browser.driver import Server, Visitor, find_browser
 
 LAUNCHES, CLICKS, STAYS = 5, 15, 100_000

@@ -12,12 +12,12 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.measure import Result, show
 from benchmarks.pages import BLANK_LAUNCHER, megabytes
-from icu_models.api.course import follow
-from icu_models.charts.review.timeline import timeline
 from icu_models.readers.read import read
-from icu_models.studies.review.stay import Stay
-from icu_models.studies.review.ward import Ward
-from icu_models.ui.review.source import EXAMPLES
+from icu_models.sepsis.trajectory import follow
+from icu_models.sepsis.ui.source import EXAMPLES
+from icu_models.sepsis.viewer.charts.timeline import timeline
+from icu_models.sepsis.viewer.stay import Stay
+from icu_models.sepsis.viewer.ward import Ward
 from tests.browser.driver import Server, Visitor, find_browser
 from tests.browser.ward import open_stay
 

@@ -5,9 +5,9 @@ from typing import Any
 
 # Imported on first use, so that scoring never pays for scikit-learn.
 _HOMES = {
-    "score": "api.frames",
-    "trajectory": "api.frames",
-    "validate": "studies.validation.public",
+    "score": "api",
+    "trajectory": "api",
+    "validate": "api",
     "Refusal": "errors",
     "SuperLearner": "learners.super_learner",
     "LDSS": "learners.ldss",

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from icu_models.ui.form.examples import offer_paper_patients
-from icu_models.ui.form.page import show_form_and_result
-from icu_models.ui.form.state import ONE_PATIENT, VIEW
-from icu_models.ui.form.units import show_unit_choice
-from icu_models.ui.models import choose_sicula_model
+from icu_models.mortality.ui.form.examples import offer_paper_patients
+from icu_models.mortality.ui.form.page import show_form_and_result
+from icu_models.mortality.ui.form.state import ONE_PATIENT, VIEW
+from icu_models.mortality.ui.form.units import show_unit_choice
+from icu_models.mortality.ui.model import SICULA
 
 st.session_state.setdefault(VIEW, ONE_PATIENT)
 with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
@@ -23,11 +23,11 @@ with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
     if view == ONE_PATIENT:
         offer_paper_patients()
         show_unit_choice()
-    choose_sicula_model()
+    SICULA.offer()
 
 if view == ONE_PATIENT:
     show_form_and_result(every_score=True)
 else:
-    from icu_models.ui.cohort_table import show_cohort
+    from icu_models.mortality.ui.cohort_table import show_cohort
 
     show_cohort()

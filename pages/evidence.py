@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from icu_models.ui.evidence import render_sicula_evidence
-from icu_models.ui.ldss_evidence import render_ldss_evidence
-from icu_models.ui.shell import add_style
+from icu_models.display.shell import add_style
+from icu_models.mortality.ui.evidence import render_sicula_evidence
+from icu_models.sepsis.ui.evidence import render_ldss_evidence
 
 TOPICS = {
     "Mortality (SICULA)": render_sicula_evidence,

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from icu_models.ui.models import choose_severity_model
-from icu_models.ui.review.source import ask_for_timelines, hide_switch, use_style
+from icu_models.sepsis.ui.model import SEVERITY
+from icu_models.sepsis.ui.source import ask_for_timelines, hide_switch, use_style
 
 use_style()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Sepsis trajectory")
     hidden = hide_switch()
-    choose_severity_model()
+    SEVERITY.offer()
 
 if dataset := ask_for_timelines(hidden):
     # Imported late, so that the empty page does not wait for the models and charts.
-    from icu_models.ui.review.viewer import show_review
+    from icu_models.sepsis.ui.viewer import show_viewer
 
-    show_review(dataset, hidden)
+    show_viewer(dataset, hidden)

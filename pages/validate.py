@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from icu_models.ui.models import choose_sicula_model
-from icu_models.ui.paths import ASSETS
-from icu_models.ui.shell import add_style
-from icu_models.ui.upload import ask_for_data
-from icu_models.ui.validation.results import show_validation
+from icu_models.display.paths import ASSETS
+from icu_models.display.shell import add_style
+from icu_models.display.upload import ask_for_data
+from icu_models.mortality.ui.model import SICULA
+from icu_models.mortality.ui.validation.results import show_validation
 
 add_style("blocks.css")
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Validate on your patients")
-    choose_sicula_model()
+    SICULA.offer()
 data = ask_for_data(
     "validate-data",
     "Past stays, with a `died` column",

@@ -9,8 +9,8 @@ import time
 import webbrowser
 from typing import Any
 
+from icu_models.display.paths import APP_FOLDER
 from icu_models.errors import Refusal
-from icu_models.ui.paths import APP_FOLDER
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 EVERY_INTERFACE = ("0.0.0.0", "::")

@@ -9,7 +9,7 @@ from icu_models.cli.terminal import tell
 from icu_models.errors import Refusal
 from icu_models.readers import read as reader
 from icu_models.readers.sources.combine import merge_reports
-from icu_models.records import Records
+from icu_models.variables.records import Records
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:

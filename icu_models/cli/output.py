@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from icu_models.api.export import to_csv, to_excel
+from icu_models.display.export import to_csv, to_excel
 from icu_models.errors import Refusal
 
 _INPUT_OPTIONS = ("outcomes", "mapping", "model", "comparisons")

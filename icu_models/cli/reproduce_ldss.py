@@ -8,8 +8,8 @@ from icu_models.cli.options import parallel
 from icu_models.cli.output import check_target, write_file
 from icu_models.cli.terminal import tell
 from icu_models.cli.train_ldss import add_cohort_arguments, read_cohort
-from icu_models.reports.ldss_evidence import conclusions, ldss_report
-from icu_models.studies.ldss.reproduce import reproduce
+from icu_models.sepsis.evidence.report import conclusions, ldss_report
+from icu_models.sepsis.evidence.reproduce import reproduce
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

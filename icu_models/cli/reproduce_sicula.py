@@ -9,8 +9,8 @@ from icu_models.cli.output import check_target, write_file
 from icu_models.cli.terminal import tell
 from icu_models.cli.train_sicula import add_cohort_arguments, read_cohort
 from icu_models.errors import Refusal
-from icu_models.reports.evidence import evidence_report
-from icu_models.studies.sicula.reproduce import Plan, reproduce
+from icu_models.mortality.evidence.report import evidence_report
+from icu_models.mortality.evidence.reproduce import Plan, reproduce
 
 DIGITS = 6
 

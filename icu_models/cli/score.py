@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from icu_models.api.scoring import EXTENDED_WINDOWS, score_records
 from icu_models.cli.options import add_input_arguments, read_batches
 from icu_models.cli.output import add_table_argument, write_tables
-from icu_models.sicula.model import SiculaModel
+from icu_models.mortality.model.sicula import SiculaModel
+from icu_models.mortality.scoring import EXTENDED_WINDOWS, score_records
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

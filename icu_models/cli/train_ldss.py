@@ -13,14 +13,14 @@ from icu_models.cli.options import (
 )
 from icu_models.cli.output import check_target, write_file
 from icu_models.cli.terminal import tell
+from icu_models.clinical.scores.sepsis_stage import STAGES
 from icu_models.metrics.estimate import Undefined
 from icu_models.metrics.ordering import ordering_accuracy
-from icu_models.scores.sepsis_stage import STAGES
-from icu_models.severity.model import SeverityModel
-from icu_models.training.ldss.cohort import Cohort
-from icu_models.training.ldss.comparison_file import REQUIRED, read_comparisons
-from icu_models.training.ldss.from_comparisons import train_from_comparisons
-from icu_models.training.ldss.from_stages import Split, judged_hours, train_from_stages
+from icu_models.sepsis.model.severity import SeverityModel
+from icu_models.sepsis.training.cohort import Cohort
+from icu_models.sepsis.training.comparison_file import REQUIRED, read_comparisons
+from icu_models.sepsis.training.from_comparisons import train_from_comparisons
+from icu_models.sepsis.training.from_stages import Split, judged_hours, train_from_stages
 
 LABELS = {"ldss": "L-DSS", "nldss": "NL-DSS"}
 

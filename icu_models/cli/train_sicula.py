@@ -12,9 +12,9 @@ from icu_models.cli.options import (
 )
 from icu_models.cli.output import check_target, write_file
 from icu_models.cli.terminal import tell
-from icu_models.sicula.card import cautions
-from icu_models.training.sicula.cohort import Cohort
-from icu_models.training.sicula.recipe import LOCAL_TITLE, train
+from icu_models.mortality.model.card import cautions
+from icu_models.mortality.training.cohort import Cohort
+from icu_models.mortality.training.recipe import LOCAL_TITLE, train
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from icu_models.api.course import follow
 from icu_models.cli.options import add_input_arguments, read_batches
 from icu_models.cli.output import add_table_argument, write_tables
 from icu_models.cli.terminal import tell
-from icu_models.severity.model import SeverityModel
+from icu_models.sepsis.model.severity import SeverityModel
+from icu_models.sepsis.trajectory import follow
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
 def _tables(args: argparse.Namespace) -> Iterator[pd.DataFrame]:
     model = SeverityModel.load(args.model)
     for records in read_batches(args):
-        course = follow(records, model=model, assume_infection=args.assume_infection)
-        table = course.table
-        tell(*course.notes())
+        trajectory = follow(records, model=model, assume_infection=args.assume_infection)
+        table = trajectory.table
+        tell(*trajectory.notes())
         yield table

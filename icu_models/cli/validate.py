@@ -3,18 +3,18 @@
 import argparse
 from pathlib import Path
 
-from icu_models.api.scoring import EXTENDED_WINDOWS, score_records
 from icu_models.cli.options import add_input_arguments, read_input
 from icu_models.cli.output import add_table_argument, check_target, write_file, write_table
 from icu_models.cli.terminal import tell
 from icu_models.errors import Refusal
-from icu_models.reports.validation import validation_report
-from icu_models.sicula.model import SiculaModel
-from icu_models.studies.recalibration import recalibrate
-from icu_models.studies.validation.cohort import validate_scored
-from icu_models.studies.validation.exclusions import Exclusion
-from icu_models.studies.validation.summary import summary
-from icu_models.studies.validation.verdict import verdict
+from icu_models.mortality.model.sicula import SiculaModel
+from icu_models.mortality.scoring import EXTENDED_WINDOWS, score_records
+from icu_models.mortality.validation.cohort import validate_scored
+from icu_models.mortality.validation.exclusions import Exclusion
+from icu_models.mortality.validation.recalibration import recalibrate
+from icu_models.mortality.validation.report import validation_report
+from icu_models.mortality.validation.summary import summary
+from icu_models.mortality.validation.verdict import verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

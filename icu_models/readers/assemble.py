@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from icu_models.concepts.dictionary import VARIABLES
-from icu_models.records import ReadReport, Timelines
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.records import ReadReport, Timelines
 
 ORDER = ["stay", "hours", "value"]
 

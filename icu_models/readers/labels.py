@@ -5,12 +5,12 @@ import unicodedata
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from icu_models.concepts.aliases import ALIASES, VARIANTS
-from icu_models.concepts.dictionary import VARIABLES
-from icu_models.concepts.spelling import fold, words
-from icu_models.concepts.units import find_unit, units_of
-from icu_models.concepts.variable import PER_STAY_KINDS, Kind
 from icu_models.readers.mapping import RANGED_KINDS, ROLES, Mapping, split_target
+from icu_models.variables.aliases import ALIASES, VARIANTS
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.spelling import fold, words
+from icu_models.variables.units import find_unit, units_of
+from icu_models.variables.variable import PER_STAY_KINDS, Kind
 
 LONGEST_HEADER = 100
 PRESSURES = ("systolic_bp", "diastolic_bp", "mean_arterial_pressure", "blood_pressure")

@@ -3,10 +3,10 @@
 import json
 from dataclasses import asdict, dataclass, field, replace
 
-from icu_models.concepts.dictionary import VARIABLES
-from icu_models.concepts.units import find_unit, units_of
-from icu_models.concepts.variable import Kind
 from icu_models.errors import Refusal
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.units import find_unit, units_of
+from icu_models.variables.variable import Kind
 
 FORMAT = "icu-models mapping"
 VERSION = 1

@@ -16,7 +16,7 @@ from icu_models.readers.sheets.sheet import Sheet
 from icu_models.readers.sources import batches, read_source
 from icu_models.readers.tables.build import read_sheets
 from icu_models.readers.tables.outcomes import add_outcomes
-from icu_models.records import Records
+from icu_models.variables.records import Records
 
 Source: TypeAlias = str | Path | pd.DataFrame | Upload
 Sources: TypeAlias = Source | Sequence[Source]

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import icu_models
-from icu_models.sicula.model import SiculaModel
+from icu_models.mortality.model.sicula import SiculaModel
 from tests.browser.driver import TABLET
 
 CLIPPED = """() => [...document.querySelectorAll(

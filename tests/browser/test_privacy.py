@@ -15,7 +15,7 @@ SECRET = "Zebedee-Quux-4471"
 # quotes the patient, as a library's error might.
 WATCHED_APP = """
 import os, sys, warnings
-from icu_models.api import scoring
+from icu_models.mortality import scoring
 from icu_models.cli.main import main
 
 def report_writing(event, details):
@@ -23,13 +23,13 @@ def report_writing(event, details):
         if "__pycache__" not in str(details[0]):
             print("WROTE", details[0])
 
-def sofa(table, working=scoring.sofa):
+def score_all(table, working=scoring.score_all):
     if table["age"].iloc[0] == 99:
         warnings.warn(table["patient_id"].iloc[0])
         raise KeyError(table["patient_id"].iloc[0])
     return working(table)
 
-scoring.sofa = sofa
+scoring.score_all = score_all
 sys.addaudithook(report_writing)
 main()
 """

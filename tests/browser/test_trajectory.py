@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import icu_models
-from icu_models.ui.review.source import EXAMPLES
+from icu_models.sepsis.ui.source import EXAMPLES
 from tests.browser.driver import TABLET
 from tests.browser.ward import open_stay
 
@@ -29,7 +29,7 @@ def test_an_example_is_explained_hour_by_hour_and_downloads(visit, browser, tmp_
     visitor = visit("trajectory").click("Decline into shock")
     page, summary, working = (
         visitor.page,
-        *map(visitor.page.locator, [".review-summary", ".review-hour"]),
+        *map(visitor.page.locator, [".trajectory-summary", ".trajectory-hour"]),
     )
     expect(summary).to_contain_text("Septic shock at Thu 12 Mar 08:00")
     expect(summary).to_contain_text("Shock began at Tue 10 Mar 09:00, derived from the chart")
@@ -49,19 +49,19 @@ def test_an_example_is_explained_hour_by_hour_and_downloads(visit, browser, tmp_
     visitor.click("Add to the chart").click("NL-DSS").page.keyboard.press("Escape")
     expect(visitor.settle().page.locator(".annotation", has_text="NL-DSS")).to_be_visible()
     visitor.click("Before shock", role="radio")
-    expect(page.locator(".review-episode")).to_contain_text("Δ1 +")
+    expect(page.locator(".trajectory-episode")).to_contain_text("Δ1 +")
     visitor.click("Boluses", role="radio")
-    expect(page.locator(".review-episode")).to_have_count(4)
+    expect(page.locator(".trajectory-episode")).to_have_count(4)
     visitor.click("Daily SOFA", role="radio")
-    expect(page.locator(".review-sofa tbody tr")).to_have_count(4)
+    expect(page.locator(".trajectory-sofa tbody tr")).to_have_count(4)
 
     hours = pd.read_csv(io.BytesIO(visitor.download("Hours (CSV)")))
     expected = icu_models.trajectory(SHOCK)
     pd.testing.assert_series_equal(hours["ldss"], expected["ldss"], atol=1e-6)
     assert hours.loc[hours["shock_onset"] == 1, "time"].tolist() == ["2026-03-10 09:00:00"]
 
-    report = tmp_path / "review.html"
-    report.write_bytes(visitor.download("Review (HTML)"))
+    report = tmp_path / "trajectory.html"
+    report.write_bytes(visitor.download("Trajectory (HTML)"))
     # Far from the zone of the server: the file's clock times must not move.
     with browser.new_context(offline=True, timezone_id="Pacific/Auckland") as offline:
         opened, requests = offline.new_page(), []
@@ -86,20 +86,20 @@ def test_a_ward_opens_with_one_click_and_can_hide_who_is_in_it(visit):
     visitor = visit("trajectory", size=TABLET).upload({"Thornbury.csv": ward.to_csv(index=False)})
     page = open_stay(visitor, 0).page
     expect(page.get_by_role("combobox", name="Stay")).to_have_value(MARKUP)
-    expect(page.locator(".review-hour")).to_contain_text(EVENT)
+    expect(page.locator(".trajectory-hour")).to_contain_text(EVENT)
     page.locator(".scatterlayer .point").first.hover(force=True)
     expect(page.locator(".hoverlayer")).to_contain_text(EVENT)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     secrets = ("Quill", "Ysolde", "Thornbury", "23 Nov", "1987-11")
     assert all(secret in page.content() for secret in secrets[:-1])
-    assert download(visitor, "Review (HTML)")[0] == "review-b-Quill-b-feather-x-y.html"
+    assert download(visitor, "Trajectory (HTML)")[0] == "trajectory-b-Quill-b-feather-x-y.html"
 
     page.get_by_text("Hide identifiers and dates").click()
-    expect(page.locator(".review-summary")).to_contain_text("Septic shock at hour 7.")
+    expect(page.locator(".trajectory-summary")).to_contain_text("Septic shock at hour 7.")
     expect(page.get_by_role("combobox", name="Stay")).to_have_value("Stay 3")
     seen = [visitor.settle().page.content()]
-    files = [download(visitor, label) for label in ("Hours (CSV)", "Review (HTML)")]
-    assert [name for name, _ in files] == ["scored-hours-Stay-3.csv", "review-Stay-3.html"]
+    files = [download(visitor, label) for label in ("Hours (CSV)", "Trajectory (HTML)")]
+    assert [name for name, _ in files] == ["scored-hours-Stay-3.csv", "trajectory-Stay-3.html"]
 
     visitor.click("Previous")
     expect(page.get_by_test_id("stAlert")).to_contain_text("Not scored. Under 16")
@@ -110,7 +110,7 @@ def test_a_ward_opens_with_one_click_and_can_hide_who_is_in_it(visit):
     seen += [page.content(), *(data.decode() for _, data in files)]
     assert [secret for secret in secrets if secret in "".join(seen)] == []
     open_stay(visitor, 1)
-    expect(page.locator(".review-summary")).to_contain_text("SIRS at hour 7.")
+    expect(page.locator(".trajectory-summary")).to_contain_text("SIRS at hour 7.")
 
 
 def test_a_file_that_leaves_something_open_is_told_so(visit):
@@ -120,9 +120,9 @@ def test_a_file_that_leaves_something_open_is_told_so(visit):
 
     file = {"low.csv": fevered("A", systolic_bp=82).to_csv(index=False)}
     visitor.click("Clear").upload(file)
-    expect(page.locator(".review-summary")).to_contain_text("cannot be staged beyond SIRS")
+    expect(page.locator(".trajectory-summary")).to_contain_text("cannot be staged beyond SIRS")
     page.get_by_text("Mark infection as suspected").click()
-    expect(page.locator(".review-summary")).to_contain_text("Septic shock, presumed,")
+    expect(page.locator(".trajectory-summary")).to_contain_text("Septic shock, presumed,")
 
     visitor.settle().click("Clear").upload(file)
-    expect(page.locator(".review-summary")).to_contain_text("cannot be staged beyond SIRS")
+    expect(page.locator(".trajectory-summary")).to_contain_text("cannot be staged beyond SIRS")

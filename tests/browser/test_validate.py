@@ -6,9 +6,9 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import icu_models
-from icu_models.sicula.card import shipped_evidence
-from icu_models.sicula.model import SiculaModel
-from tests.validation.made_up import made_up_cohort
+from icu_models.mortality.model.card import shipped_evidence
+from icu_models.mortality.model.sicula import SiculaModel
+from tests.mortality.validation.made_up import made_up_cohort
 
 # Far more of these patients die than any model expects.
 COHORT = made_up_cohort(500, seed=3, baseline=-1).assign(readmission="no")

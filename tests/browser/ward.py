@@ -1,6 +1,6 @@
 """Drives the ward list, which is drawn on a canvas and so has nothing to click by name."""
 
-from icu_models.ui.review.ward_list import ROW_HEIGHT
+from icu_models.sepsis.ui.ward_list import ROW_HEIGHT
 
 
 def open_stay(visitor, position):

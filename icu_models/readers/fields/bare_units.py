@@ -4,13 +4,13 @@ import re
 
 import numpy as np
 
-from icu_models.concepts.dictionary import VARIABLES
-from icu_models.concepts.units import YES_OR_NO, units_of
-from icu_models.concepts.variable import Kind, Unit
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.quantities import Quantities
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.question import Question
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.units import YES_OR_NO, units_of
+from icu_models.variables.variable import Kind, Unit
 
 # Where nearly all real values lie, in the default unit, and the unit that is mistaken for it.
 USUAL = {

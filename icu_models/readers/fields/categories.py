@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from icu_models.concepts.answers import NO, YES, answers, is_missing
-from icu_models.concepts.dictionary import VARIABLES
-from icu_models.concepts.spelling import fold
-from icu_models.concepts.variable import Kind
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.numerals import parse_numerals
+from icu_models.variables.answers import NO, YES, answers, is_missing
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.spelling import fold
+from icu_models.variables.variable import Kind
 
 _DIGIT = re.compile(r"([0-9])([.,]0*)?")
 # PhysioNet's challenge files code male as 1. Elsewhere 0 and 1 could be either.

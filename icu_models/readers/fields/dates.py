@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from icu_models.concepts.spelling import words
 from icu_models.readers.sheets.cells import Cells
+from icu_models.variables.spelling import words
 
 DAY = 86400.0
 EARLIEST_YEAR, LATEST_YEAR = 1900, 2260  # de-identified data is dated in the future

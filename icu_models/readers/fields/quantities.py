@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from icu_models.concepts.answers import NO, ROOM_AIR, RUNNING, STOPPED, YES, is_missing
-from icu_models.concepts.dictionary import DOSE_UNKNOWN, VARIABLES
-from icu_models.concepts.spelling import fold
-from icu_models.concepts.units import find_unit, units_of
-from icu_models.concepts.variable import Kind, Unit, tidy
 from icu_models.readers.fields.coma import COMA_SCORES, spell_out_coma
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.numerals import Numerals, parse_numerals
 from icu_models.readers.fields.thousands import settled_values
 from icu_models.readers.mapping import Mapping
+from icu_models.variables.answers import NO, ROOM_AIR, RUNNING, STOPPED, YES, is_missing
+from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.variables.spelling import fold
+from icu_models.variables.units import find_unit, units_of
+from icu_models.variables.variable import Kind, Unit, tidy
 
 BARE = -1
 JUST_PAST = 1e-5  # puts "<20" in the band below 20

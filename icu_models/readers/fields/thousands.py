@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from icu_models.concepts.dictionary import VARIABLES
-from icu_models.concepts.variable import Unit
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.numerals import Numerals
 from icu_models.readers.mapping import Mapping
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.variable import Unit
 
 WHOLE_UNITS = ("mL", "mL/day", "/µL")  # nobody charts a thousandth of these
 MARK_NAMES = {".": "point", ",": "comma"}

@@ -5,15 +5,15 @@ from enum import Enum
 
 import numpy as np
 
-from icu_models.concepts.answers import is_missing
-from icu_models.concepts.spelling import fold
-from icu_models.concepts.units import CLOCK, find_unit
 from icu_models.errors import Refusal
 from icu_models.readers.fields.dates import DAY, Written, parse_dates
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.numerals import parse_numerals
 from icu_models.readers.fields.thousands import settled_values
 from icu_models.readers.mapping import Mapping
+from icu_models.variables.answers import is_missing
+from icu_models.variables.spelling import fold
+from icu_models.variables.units import CLOCK, find_unit
 
 EXCEL_1970 = 25569
 EXCEL_DAYS = (20_000, 130_000)  # far beyond the longest stay in hours

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from icu_models.concepts.answers import NOT_BLOOD
-from icu_models.concepts.spelling import fold, words
-from icu_models.concepts.units import find_unit, units_of
-from icu_models.concepts.variable import PER_STAY_KINDS, Kind
 from icu_models.readers.labels import Label, label_of
 from icu_models.readers.mapping import Mapping
+from icu_models.variables.answers import NOT_BLOOD
+from icu_models.variables.spelling import fold, words
+from icu_models.variables.units import find_unit, units_of
+from icu_models.variables.variable import PER_STAY_KINDS, Kind
 
 TOP_ROWS = 60
 NAME_COLUMNS = 4  # a flowsheet's variable names are in one of the first

@@ -8,7 +8,7 @@ import pandas as pd
 from icu_models.readers import limits
 from icu_models.readers.files import Member
 from icu_models.readers.sources.joined import Ledger, header_and_body
-from icu_models.records import Timelines
+from icu_models.variables.records import Timelines
 
 LABEL = "challenge-2019"
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from icu_models.records import Admissions, ReadReport, Timelines
+from icu_models.variables.records import Admissions, ReadReport, Timelines
 
 AnyRecords = TypeVar("AnyRecords", Admissions, Timelines)
 

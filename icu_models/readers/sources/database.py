@@ -14,7 +14,6 @@ import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from icu_models.concepts.dictionary import VARIABLES
 from icu_models.errors import Refusal
 from icu_models.progress import track
 from icu_models.readers import limits
@@ -22,7 +21,8 @@ from icu_models.readers.assemble import assemble
 from icu_models.readers.files import Member
 from icu_models.readers.sources import scan, shaping
 from icu_models.readers.sources.shaping import Entries
-from icu_models.records import ReadReport, Timelines
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.records import ReadReport, Timelines
 
 CHUNK_ROWS = 500_000
 HOURS_BEFORE_ADMISSION = 24

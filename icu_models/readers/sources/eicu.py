@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from icu_models.concepts.dictionary import DOSE_UNKNOWN, VARIABLES
 from icu_models.readers.sources import eicu_codes as codes
 from icu_models.readers.sources import eicu_stays
 from icu_models.readers.sources.database import FRACTION, Database
 from icu_models.readers.sources.eicu_stays import ID, numbers
 from icu_models.readers.sources.scan import first_match, matches, possible
 from icu_models.readers.sources.shaping import STATE_HOURS, Entries, none_at_first
-from icu_models.records import ReadReport
+from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.variables.records import ReadReport
 
 SCHEMA = eicu_stays.SCHEMA | {
     "dyn": f"stay_id BIGINT, time BIGINT, {numbers(codes.HOURLY)}",

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from pyarrow import csv
 
-from icu_models.concepts.dictionary import VARIABLES
 from icu_models.readers.assemble import assemble
 from icu_models.readers.files import Member
-from icu_models.records import DISCARD_COLUMNS, ReadReport, Timelines
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.records import DISCARD_COLUMNS, ReadReport, Timelines
 
 FIRST_ROW = 2  # the header is row 1
 

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from icu_models.concepts.dictionary import DOSE_UNKNOWN, SMALLEST_BOLUS, VARIABLES
 from icu_models.readers.sources import mimic_codes as codes
 from icu_models.readers.sources.database import FRACTION, Database
 from icu_models.readers.sources.mimic_finish import finish
 from icu_models.readers.sources.scan import listed, matches
+from icu_models.variables.dictionary import DOSE_UNKNOWN, SMALLEST_BOLUS, VARIABLES
 
 # A sedative still clouds the GCS for a while after it stops.
 WAKING_HOURS = 1

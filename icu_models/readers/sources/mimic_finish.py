@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from icu_models.concepts.dictionary import VARIABLES
 from icu_models.readers.sources import mimic_codes as codes
 from icu_models.readers.sources.shaping import PLACE, Entries, count, none_at_first
-from icu_models.records import ReadReport
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.records import ReadReport
 
 # Anaesthetics given in theatre are not in the ICU's chart.
 ANAESTHESIA_HOURS = 2.0

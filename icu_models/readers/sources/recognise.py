@@ -8,7 +8,7 @@ from itertools import takewhile
 from icu_models.readers.files import Member
 from icu_models.readers.sources.combine import concatenate
 from icu_models.readers.sources.headers import columns_of
-from icu_models.records import Timelines
+from icu_models.variables.records import Timelines
 
 CHALLENGES = ("challenge_2012", "challenge_2019")  # the modules that read them
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"

@@ -8,10 +8,10 @@ import duckdb
 import pyarrow as pa
 from pyarrow import csv, parquet
 
-from icu_models.concepts.dictionary import VARIABLES
 from icu_models.errors import Refusal
 from icu_models.readers.files import Member
 from icu_models.readers.sources.headers import columns_of, is_parquet
+from icu_models.variables.dictionary import VARIABLES
 
 SETTINGS: dict = {
     "temp_directory": "",  # spilling would put patient data on disk

@@ -7,9 +7,9 @@ An entry's name is a variable's, perhaps with a qualifier after a colon: `systol
 import numpy as np
 import pandas as pd
 
-from icu_models.concepts.dictionary import DOSE_UNKNOWN, VARIABLES
-from icu_models.concepts.variable import Kind, tidy
-from icu_models.records import ReadReport
+from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.variables.records import ReadReport
+from icu_models.variables.variable import Kind, tidy
 
 PLACE = ["stay", "hours"]
 # How long a charted state holds when nothing follows it. Infection holds for good.

@@ -5,7 +5,7 @@ import pandas as pd
 
 from icu_models.readers.fields.field import Field
 from icu_models.readers.tables.table import Table
-from icu_models.records import DISCARD_COLUMNS, ReadReport
+from icu_models.variables.records import DISCARD_COLUMNS, ReadReport
 
 COLUMNS = ("file", "column", "variable", "unit", "used")
 LONGEST_TEXT = 60

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from icu_models.concepts.variable import Kind
 from icu_models.readers.assemble import assemble
 from icu_models.readers.fields.coma import check_total_against_parts
 from icu_models.readers.fields.dates import DAY
@@ -31,7 +30,8 @@ from icu_models.readers.tables.values import (
     leave_out_later_renal_failure,
     read_cells,
 )
-from icu_models.records import Admissions, Records, Timelines
+from icu_models.variables.records import Admissions, Records, Timelines
+from icu_models.variables.variable import Kind
 
 MOMENTS = ("admitted_at", "discharged_at", "died_at")
 # How long a state holds when it is given once for the stay. Hour 24 is part of the first day.

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from icu_models.concepts.variable import tidy
 from icu_models.errors import Refusal
 from icu_models.readers import limits
 from icu_models.readers.fields.dates import DAY
 from icu_models.readers.fields.times import Scale, Times
 from icu_models.readers.tables.table import Table
+from icu_models.variables.variable import tidy
 
 VITAL_SIGNS = frozenset(
     {"heart_rate", "respiratory_rate", "systolic_bp", "diastolic_bp", "mean_arterial_pressure"}

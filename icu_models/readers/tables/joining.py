@@ -6,12 +6,12 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from icu_models.concepts.spelling import words
 from icu_models.errors import Refusal
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.question import Question
 from icu_models.readers.tables.roster import Roster
 from icu_models.readers.tables.table import Table
+from icu_models.variables.spelling import words
 
 OUTCOMES = {"died", "died_at"}
 _LIKE_AN_ID = {"id", "patient", "pt", "pat", "name", "subject", "case", "stay", "code", "bed"}

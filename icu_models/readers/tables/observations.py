@@ -5,14 +5,14 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from icu_models.concepts.dictionary import SMALLEST_BOLUS
-from icu_models.concepts.variable import Kind
 from icu_models.errors import Refusal
 from icu_models.readers import limits
 from icu_models.readers.fields.field import Field
 from icu_models.readers.tables.clock import VITAL_SIGNS
 from icu_models.readers.tables.intervals import follows_lost_entry, next_lost_entry, volume_hours
 from icu_models.readers.tables.table import Table
+from icu_models.variables.dictionary import SMALLEST_BOLUS
+from icu_models.variables.variable import Kind
 
 GAP_HOURS = 24
 NAMED_STAYS = 5

@@ -11,7 +11,7 @@ from icu_models.readers.tables.roster import Roster
 from icu_models.readers.tables.stays import one_value
 from icu_models.readers.tables.table import understand
 from icu_models.readers.tables.values import leave_out_bad_rows, read_cells
-from icu_models.records import Records
+from icu_models.variables.records import Records
 
 
 def add_outcomes(records: Records, sheets: list[Sheet], mapping: Mapping) -> int:

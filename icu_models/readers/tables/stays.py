@@ -5,13 +5,13 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from icu_models.concepts.dictionary import VARIABLES
-from icu_models.concepts.variable import Kind
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.times import Scale
 from icu_models.readers.mapping import RANGED_KINDS, Mapping
 from icu_models.readers.tables.roster import Roster
 from icu_models.readers.tables.table import Table
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.variable import Kind
 
 Source = tuple[Table, Field]
 ROUNDING = 0.01  # between two columns that give one value in different units

@@ -6,16 +6,16 @@ from dataclasses import field as default
 
 import numpy as np
 
-from icu_models.concepts.answers import ARTERIAL_ONLY, NOT_ARTERIAL, NOT_BLOOD, is_missing
-from icu_models.concepts.spelling import words
-from icu_models.concepts.units import find_unit
-from icu_models.concepts.variable import Kind
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.times import Times, read_times
 from icu_models.readers.labels import PRESSURES, UNUSED, Label, label_of
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheets.cells import Cells
 from icu_models.readers.sheets.sheet import Sheet
+from icu_models.variables.answers import ARTERIAL_ONLY, NOT_ARTERIAL, NOT_BLOOD, is_missing
+from icu_models.variables.spelling import words
+from icu_models.variables.units import find_unit
+from icu_models.variables.variable import Kind
 
 _SINGLE = ("patient_id", "stay_id", "variable", "value", "unit", "specimen")
 _PRESSURE = re.compile(

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from icu_models.concepts.variable import Kind
 from icu_models.readers.fields.bare_units import check_bare_units
 from icu_models.readers.fields.categories import read_words
 from icu_models.readers.fields.field import Field
@@ -17,6 +16,7 @@ from icu_models.readers.tables.intervals import DAY_HOURS, volume_hours
 from icu_models.readers.tables.roster import Roster
 from icu_models.readers.tables.stays import one_value
 from icu_models.readers.tables.table import Table, leave_out_other_specimens
+from icu_models.variables.variable import Kind
 
 ENOUGH_TO_JUDGE = 3
 MOST_LITRES = 10  # of urine in a day

@@ -1,0 +1,117 @@
+"""The public functions: tables or files in, a pandas frame out."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from icu_models.mortality.model.sicula import SiculaModel
+from icu_models.mortality.scoring import score_records
+from icu_models.readers.read import read
+from icu_models.sepsis.model.severity import SeverityModel
+from icu_models.sepsis.trajectory import follow
+
+FilePath = str | PathLike[str]
+
+
+def score(
+    data: Any,
+    *,
+    hours: int = 24,
+    details: bool = False,
+    model: FilePath | None = None,
+    mapping: Any = None,
+    date_order: str | None = None,
+) -> pd.DataFrame:
+    """Severity scores and hospital mortality risks, one row per stay.
+
+    `data` is a frame, a path, or a list of them. The options are those of `icu-models score`.
+
+    >>> patient = pd.DataFrame({"age": [72], "admission_type": ["medical"], "gcs": [9]})
+    >>> int(score(patient).loc[0, "saps2"])
+    28
+    """
+    records = read(data, mapping=mapping, date_order=date_order)
+    scored = score_records(records, hours=hours, model=SiculaModel.load(_path(model)))
+    return _with_report(scored.details() if details else scored.table, records.report.lines())
+
+
+def trajectory(
+    data: Any,
+    *,
+    assume_infection: bool = False,
+    model: FilePath | None = None,
+    mapping: Any = None,
+    date_order: str | None = None,
+) -> pd.DataFrame:
+    """Sepsis severity, stage and events, one row per stay and hour.
+
+    `data` is a frame, a path, or a list of them. The options are those of `icu-models trajectory`.
+
+    >>> vitals = pd.DataFrame(
+    ...     {"time": [0, 1], "HR": [80, 115], "RR": [14, 26], "SBP": [120, 110], "Temp": [37, 38.6]}
+    ... )
+    >>> trajectory(vitals)["stage"].tolist()
+    ['none', 'sirs']
+    """
+    records = read(data, mapping=mapping, date_order=date_order)
+    severity = SeverityModel.load(_path(model))
+    trajectory = follow(records, model=severity, assume_infection=assume_infection)
+    return _with_report(trajectory.table, records.report.lines() + trajectory.notes())
+
+
+def validate(
+    data: Any,
+    *,
+    outcomes: Any = None,
+    hours: int = 24,
+    model: FilePath | None = None,
+    exclude: str | Sequence[str] = (),
+    by: str | Sequence[str] = (),
+    keep_readmissions: bool = False,
+    mapping: Any = None,
+    date_order: str | None = None,
+) -> pd.DataFrame:
+    """Every model's accuracy on a cohort with known outcomes, one row per model.
+
+    `data` is a frame, a path, or a list of them. The options are those of `icu-models validate`.
+    `attrs["report"]` has the reading report and the verdict, and `attrs["analyses"]` everything
+    else, subgroups and curves included.
+
+    >>> cohort = pd.DataFrame({"age": 70, "gcs": [15] * 20 + [5] * 10, "died": [0] * 25 + [1] * 5})
+    >>> float(validate(cohort).set_index("model").loc["saps2_risk", "auroc"].round(2))
+    0.9
+    """
+    # Imported late, so that scoring never pays for SciPy.
+    from icu_models.mortality.validation.cohort import validate_scored
+    from icu_models.mortality.validation.exclusions import Exclusion
+    from icu_models.mortality.validation.summary import summary
+    from icu_models.mortality.validation.verdict import verdict
+
+    records = read(data, mapping=mapping, date_order=date_order, outcomes=outcomes)
+    fitted = SiculaModel.load(_path(model))
+    result = validate_scored(
+        score_records(records, hours=hours, model=fitted),
+        exclude=[Exclusion.parse(rule) for rule in _listed(exclude)],
+        by=_listed(by),
+        keep_readmissions=keep_readmissions,
+    ).result
+    table, said = summary(result), verdict(result)
+    lines = [*records.report.lines(), said.headline, *said.findings, *result["cautions"]]
+    table.attrs = {"report": lines, "analyses": result}
+    return table
+
+
+def _listed(texts: str | Sequence[str]) -> Sequence[str]:
+    return [texts] if isinstance(texts, str) else texts
+
+
+def _path(model: FilePath | None) -> Path | None:
+    return None if model is None else Path(model)
+
+
+def _with_report(table: pd.DataFrame, lines: list[str]) -> pd.DataFrame:
+    table.attrs["report"] = lines
+    return table

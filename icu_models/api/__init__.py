@@ -1,1 +1,0 @@
-"""The one scoring path, behind the form, uploads, commands and the Python API."""

@@ -1,0 +1,1 @@
+"""The chart rules, once for every source, and the published scores."""

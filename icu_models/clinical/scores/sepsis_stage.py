@@ -1,0 +1,145 @@
+"""The stage of sepsis at each hour, by the 2012 Surviving Sepsis definitions (not Sepsis-3).
+
+Dellinger and others, Crit Care Med 2013;41:580. doi:10.1097/CCM.0b013e31827e83af
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from icu_models.clinical import urine
+from icu_models.clinical.chart import Chart
+from icu_models.clinical.series import Points, Series
+from icu_models.clinical.worst import per_stay
+from icu_models.variables.dictionary import VASOPRESSORS
+from icu_models.variables.variable import tidy
+
+STAGES = ("none", "sirs", "severe_sepsis", "septic_shock")
+UNKNOWN = -1
+
+FAST_HOURS = 2
+SLOW_HOURS = 8
+_FAST = ("heart_rate", "respiratory_rate", "systolic_bp")
+_SLOW = ("temperature", "paco2", "wbc", "lactate", "creatinine", "bilirubin", "platelets", "inr")
+HYPOTENSION = 90
+HOURS_BETWEEN_EPISODES = 24
+
+Criteria = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Staging:
+    """`stage`, `onset` and `criteria` have one value per hour; the rest have one per stay."""
+
+    stage: np.ndarray  # an index into STAGES, or UNKNOWN
+    onset: np.ndarray
+    criteria: Criteria
+    presumed: np.ndarray  # no fluids or vasopressors are recorded
+    infection_recorded: np.ndarray
+    onset_recorded: np.ndarray  # onsets are the user's own
+
+    @property
+    def labels(self) -> pd.Categorical:
+        return pd.Categorical.from_codes(self.stage + 1, ["unknown", *STAGES])
+
+
+def stage_hours(chart: Chart, grid: Points, assume_infection: bool = False) -> Staging:
+    """Stage every hour. `assume_infection` applies to stays that record nothing about it."""
+    now = {name: chart.series(name).latest(grid, FAST_HOURS) for name in _FAST}
+    now |= {name: chart.series(name).latest(grid, SLOW_HOURS) for name in (*_SLOW, "pao2_fio2")}
+    infection_recorded = chart.recorded("infection")
+    presumed = ~chart.recorded("fluid_bolus", "fluid_input", *VASOPRESSORS)
+    infected = chart.spans("infection").at(grid) > 0
+    infected |= assume_infection & ~infection_recorded[grid.stay]
+
+    weight = per_stay(chart.stays, "weight").to_numpy(float)[grid.stay]
+    filled = _adequate_fluids(chart, grid, weight)
+    signs, organs = sirs_criteria(now), _organ_criteria(now)
+    organs["Urine under 0.5 mL/kg/h for 2 h despite fluids"] = filled & _oliguria(
+        chart, grid, weight
+    )
+    sirs = np.sum(list(signs.values()), axis=0) >= 2
+    known = np.all([~np.isnan(now[name]) for name in (*_FAST, "temperature")], axis=0)
+    sepsis = known & infected & sirs
+
+    hypotensive, running = _sustained_hypotension(chart, grid), chart.vasopressor_running(grid)
+    supported = _while_running(grid, running & infected, _hours_since(grid, sirs) <= 24)
+    shock = supported | (sepsis & hypotensive & (filled | presumed[grid.stay]))
+    severe = sepsis & np.any(list(organs.values()), axis=0)
+    stage = np.select([shock, ~known, severe, sirs], [3, UNKNOWN, 2, 1], 0).astype(np.int8)
+
+    onset_recorded = chart.recorded("shock_onset")
+    marked = chart.series("shock_onset").highest(grid.preceding(1)) > 0
+    criteria = {
+        "Infection suspected or proven": infected,
+        **signs,
+        **organs,
+        "Systolic pressure under 90 for at least 30 min": hypotensive,
+        "Adequate fluids in the last 24 h (20 mL/kg or 1,200 mL)": filled,
+        "On a vasopressor": running,
+        "Vasopressor for infection with SIRS": supported,
+    }
+    onset = np.where(onset_recorded[grid.stay], marked, _onsets(grid, shock))
+    return Staging(stage, onset, criteria, presumed, infection_recorded, onset_recorded)
+
+
+def sirs_criteria(now: dict[str, np.ndarray]) -> Criteria:
+    temperature, wbc = now["temperature"], now["wbc"]
+    return {
+        "Temperature over 38 or under 36 °C": (temperature > 38) | (temperature < 36),
+        "Heart rate over 90": now["heart_rate"] > 90,
+        "Respiratory rate over 20, or PaCO₂ under 32 mmHg": (
+            (now["respiratory_rate"] > 20) | (now["paco2"] < 32)
+        ),
+        "White cells over 12 or under 4": (wbc > 12) | (wbc < 4),
+    }
+
+
+def _organ_criteria(now: dict[str, np.ndarray]) -> Criteria:
+    return {
+        "Systolic pressure under 90": now["systolic_bp"] < HYPOTENSION,
+        "Lactate over 2 mmol/L": now["lactate"] > 2,
+        "Creatinine over 2 mg/dL": now["creatinine"] > 2,
+        "Bilirubin over 2 mg/dL": now["bilirubin"] > 2,
+        "Platelets under 100": now["platelets"] < 100,
+        "INR over 1.5": now["inr"] > 1.5,
+        "PaO₂/FiO₂ under 250 mmHg": now["pao2_fio2"] < 250,
+    }
+
+
+def _adequate_fluids(chart: Chart, grid: Points, weight: np.ndarray) -> np.ndarray:
+    fluids = chart.series("fluid_input").joined(chart.series("fluid_bolus"))
+    return tidy(fluids.total(grid.preceding(24))) >= np.fmin(20 * weight, 1200)
+
+
+def _oliguria(chart: Chart, grid: Points, weight: np.ndarray) -> np.ndarray:
+    volume, hours = urine.collected(chart, grid.preceding(2))
+    return tidy(volume / np.where(tidy(hours) >= 2, hours, np.nan) / weight) < 0.5
+
+
+def _sustained_hypotension(chart: Chart, grid: Points) -> np.ndarray:
+    """Whether low readings, with no normal one between them, had spanned 30 minutes this hour."""
+    systolic = chart.series("systolic_bp").one_per_time
+    low, seconds = systolic.value < HYPOTENSION, systolic.at.key
+    continues = low & np.roll(low, 1) & (np.diff(seconds, prepend=-(2**62)) <= FAST_HOURS * 3600)
+    began = np.maximum.accumulate(np.where(continues, 0, np.arange(len(low))))
+    sustained = Series(systolic.stay, systolic.hours, 1.0 * (seconds - seconds[began] >= 1800))
+    return (sustained.latest(grid, FAST_HOURS) > 0) | (sustained.highest(grid.preceding(1)) > 0)
+
+
+def _hours_since(grid: Points, happened: np.ndarray) -> np.ndarray:
+    return Series(grid.stay, grid.hours, happened).where(happened).age(grid)
+
+
+def _while_running(grid: Points, running: np.ndarray, trigger: np.ndarray) -> np.ndarray:
+    """From a trigger to the end of that unbroken run of hours."""
+    since_trigger = _hours_since(grid, running & trigger)
+    return since_trigger < np.nan_to_num(_hours_since(grid, ~running), nan=np.inf)
+
+
+def _onsets(grid: Points, shock: np.ndarray) -> np.ndarray:
+    since_shock = np.diff(grid.key[shock], prepend=-(2**62)) / 3600
+    onset = np.zeros(len(grid), bool)
+    onset[shock] = since_shock > HOURS_BETWEEN_EPISODES
+    return onset

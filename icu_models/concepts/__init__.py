@@ -1,1 +1,0 @@
-"""The one dictionary of clinical variables."""

@@ -1,0 +1,1 @@
+"""What both products show and take in: theme, reports, uploads, downloads, privacy."""

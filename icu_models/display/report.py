@@ -1,0 +1,43 @@
+"""One self-contained HTML file: it opens offline, asks no host for anything, and prints."""
+
+from datetime import date
+from functools import cache
+from typing import Any
+
+import pandas as pd
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from plotly.io import to_html
+from plotly.offline import get_plotlyjs
+
+
+@cache
+def templates(package: str = __package__) -> Environment:
+    """The `templates/` of a package, beside the shared ones. Text is escaped unless marked safe."""
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(chart=_chart, table=html_table)
+    return environment
+
+
+def render(template_name: str, package: str = __package__, *, title: str, **context: Any) -> bytes:
+    """Fill a template that extends shell.html."""
+    shell = {"title": title, "today": date.today(), "plotly_js": Markup(get_plotlyjs())}
+    template = templates(package).get_template(template_name)
+    return template.render(shell | context).encode()
+
+
+def _chart(figure: Any) -> Markup:
+    """A Plotly figure, or the plain dict of one."""
+    config = {"displayModeBar": False}
+    plot = to_html(figure, config, full_html=False, include_plotlyjs=False, validate=False)
+    return Markup(f"<figure>{plot}</figure>")
+
+
+def html_table(frame: pd.DataFrame) -> Markup:
+    return Markup(frame.to_html(index=False, border=0, na_rep="", justify="left", escape=True))

@@ -1,0 +1,53 @@
+"""What every page has around it: logo, style, sign-in, the closing line and the error message."""
+
+from functools import cache
+
+import streamlit as st
+
+from icu_models.display.paths import ASSETS
+from icu_models.display.text import plain
+from icu_models.errors import Refusal
+
+DISCLAIMER = "Research software, not a medical device."
+
+
+def show(page: st.Page) -> None:
+    """Run the chosen page, for a visitor who may see it."""
+    st.set_page_config(f"{page.title} · ICU models", _asset("icon.svg"), layout="wide")
+    st.logo(_asset("logo.svg"))
+    add_style("app.css")
+    if _must_sign_in():
+        st.title("Sign in")
+        st.button("Sign in", type="primary", on_click=st.login)
+        return
+    page.run()
+    st.caption(DISCLAIMER)
+    if st.user.get("is_logged_in"):
+        st.button("Sign out", type="tertiary", on_click=st.logout)
+
+
+def add_style(name: str) -> None:
+    """Apply a style sheet of `assets/` to this page."""
+    st.html(f"<style>{_asset(name)}</style>")
+
+
+def explain_error(error: Exception) -> bool:
+    """Show a refusal's own words; of any other error, only that it happened."""
+    if isinstance(error, Refusal):
+        st.error(plain(str(error)))
+    else:
+        st.error(
+            "Something went wrong, and this page is incomplete. Reload it to start again. "
+            "The server's log says where, and holds no patient data."
+        )
+    return True
+
+
+def _must_sign_in() -> bool:
+    sign_in_is_set_up = st.secrets.load_if_toml_exists() and "auth" in st.secrets
+    return sign_in_is_set_up and not st.user.get("is_logged_in")
+
+
+@cache
+def _asset(name: str) -> str:
+    return (ASSETS / name).read_text(encoding="utf-8")

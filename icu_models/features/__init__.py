@@ -1,1 +1,0 @@
-"""Records to first-day and hourly tables."""

@@ -1,0 +1,1 @@
+"""SICULA: the risk of death in hospital, beside the published scores."""

@@ -1,0 +1,170 @@
+"""The model card, in Markdown, from a model file's header and its stored evidence."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from icu_models.mortality.model.design import BEDSIDE
+from icu_models.mortality.model.inputs import INPUTS
+from icu_models.mortality.model.sicula import SHIPPED, SiculaModel
+
+Json = dict[str, Any]
+
+FEW_DEATHS = 100
+# Each open source's name, and its credit.
+SOURCES = {
+    "": ("The trainer's own files", ""),
+    "challenge-2012": ("PhysioNet Challenge 2012", "Silva et al. 2012; ODC-By 1.0"),
+    "eicu": ("eICU", "Johnson, Pollard, Badawi and Raffa; the demo is under the ODbL"),
+    "mimic-iii": ("MIMIC-III", "Johnson, Pollard and Mark; the demo is under the ODbL"),
+    "mimic-iv": ("MIMIC-IV", "Johnson et al.; the demo is under the ODbL"),
+}
+STAND_INS = {
+    "challenge-2012": [
+        "The 2012 records have no admission type. The type of ICU stands in: cardiac surgery for "
+        "scheduled surgery, surgical for unscheduled surgery, and the others for medical.",
+        "They have no record of sedation, so a ventilated patient's last GCS of the day stands in "
+        "for the GCS off sedation.",
+        "They record no chronic disease or vasopressor, and hold only stays of 48 hours or more, "
+        "in one Boston hospital between 2001 and 2008. Many of those patients are in MIMIC-III, "
+        "which is therefore no independent test.",
+    ],
+}
+PURPOSE = (
+    "It estimates hospital mortality for adults from SAPS II's 17 variables, at their worst in the "
+    "first 24 hours of an ICU stay. It is a new fit by the method of Pirracchio et al. (Lancet "
+    "Respir Med 2015), not the authors' model, and is constrained so that a worse value never "
+    "lowers the risk."
+)
+USES = [
+    "**For** research, audit, teaching and describing case mix. It is not a medical device.",
+    "**Not for** limiting treatment or allocating beds: a risk describes similar patients under "
+    "the care that they got. Nor for children, or for later days of a stay.",
+    "**Validate it on your own patients first**, and recalibrate it if need be.",
+]
+LIMITS = [
+    "A value that is not measured scores as normal, so gaps make the risk too low. They widen the "
+    "interval.",
+    "The published SAPS II points are a prior: every variable keeps at least a third of its SAPS "
+    "II effect, and nearly all of it at values too rare to learn from.",
+    "For the same reason the very highest risks lean on SAPS II, and can exceed what the training "
+    "data shows: read one above 70% as very high, and no more exactly.",
+    "The 95% interval covers chance in the training data, and what was not measured. It does not "
+    "cover differences between hospitals, or what the 17 variables cannot see, such as diagnosis.",
+    "Contributions and curves are associations, not the effects of treating a variable.",
+    "Accuracy has not been examined by ethnicity.",
+]
+
+
+def shipped_evidence() -> Json:
+    return json.loads(SHIPPED.with_name("sicula-evidence.json").read_text(encoding="utf-8"))
+
+
+def model_card(model: SiculaModel, evidence: Json | None = None) -> str:
+    """`evidence` is used only if it comes from the stays that the model was trained on."""
+    data = model.header["data"]
+    stand_ins = [line for part in data for line in STAND_INS.get(part["source"], [])]
+    ours = evidence if evidence and evidence.get("cohort") == model.header["cohort"] else None
+    sections = [
+        f"{_verbatim(model.name)}\n\n{PURPOSE}",
+        "#### Intended use",
+        _bullets(USES),
+        "#### Training data",
+        _table(("Source", "Stays", "Deaths", "Hospitals", "Credit"), map(_source_row, data)),
+        _bullets(["Adults with a known outcome, one ICU stay per hospital admission.", *stand_ins]),
+        "#### Library",
+        _library(model),
+        "#### Accuracy",
+        _outer_accuracy(ours) if ours else _inner_accuracy(model),
+        "#### Limits",
+        _bullets([*cautions(model), *LIMITS]),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def cautions(model: SiculaModel) -> list[str]:
+    """What is weak about this particular fit."""
+    found = []
+    if (deaths := sum(part["deaths"] for part in model.header["data"])) < FEW_DEATHS:
+        found.append(
+            f"It learnt from only {deaths} deaths, so `sicula_risk` rests mostly on SAPS II's "
+            "points, and the other fitted risks are unreliable."
+        )
+    unseen = [one.label for name, one in INPUTS.items() if len(set(model.ranges[name])) == 1]
+    if unseen:
+        found.append(
+            f"The training data has almost nothing on: {', '.join(unseen)}. In `sicula_risk`, such "
+            "an effect comes from SAPS II's points."
+        )
+    if model.header["recalibration"]["notes"]:
+        found.append("The accuracy above is that of the model before its recalibration.")
+    return found
+
+
+def _source_row(part: Json) -> Sequence[str]:
+    name, credit = SOURCES.get(part["source"], (_verbatim(part["source"]), ""))
+    hospitals = f"{part['hospitals']:,}" if part["hospitals"] else "–"
+    return name, f"{part['stays']:,}", f"{part['deaths']:,}", hospitals, credit
+
+
+def _library(model: SiculaModel) -> str:
+    header = model.header
+    weights = [
+        f"{_verbatim(one['learner'])} {one['weight']:.2f}"
+        for fit in header["models"]
+        if fit["model"] == BEDSIDE
+        for one in fit["learners"]
+    ]
+    return (
+        f"Weights from {header['folds']}-fold cross-validation, grouped by patient, with seed "
+        f"{header['seed']}: {', '.join(weights)}."
+    )
+
+
+def _outer_accuracy(evidence: Json) -> str:
+    def figure(study: Json, model: str, key: str, digits: int) -> str:
+        estimate = study["aggregate"]["models"][model].get(key)
+        if not estimate:
+            return "too few to tell"
+        value, low, high = (f"{estimate[part]:.{digits}f}" for part in ("value", "low", "high"))
+        return f"{value} ({low}–{high})"
+
+    rows = [
+        (
+            study["title"],
+            f"{study['aggregate']['stays']:,}",
+            figure(study, BEDSIDE, "auroc", 3),
+            figure(study, "saps2_risk", "auroc", 3),
+            figure(study, BEDSIDE, "observed_expected", 2),
+        )
+        for study in evidence["studies"]
+    ]
+    headings = ("Test", "Stays", "AUROC", "SAPS II's AUROC", "Observed / expected deaths")
+    note = "On patients that neither the learners nor their weights had seen, with 95% intervals."
+    return f"{note}\n\n{_table(headings, rows)}"
+
+
+def _inner_accuracy(model: SiculaModel) -> str:
+    rows = [
+        (_verbatim(fit["model"]), f"{fit['stays']:,}", f"{fit['auroc']:.3f}", f"{fit['brier']:.4f}")
+        for fit in model.header["models"]
+    ]
+    note = (
+        "Cross-validated on the training data. The same folds set the weights, so these figures "
+        "are slightly optimistic: `icu-models reproduce sicula` gives ones that are not."
+    )
+    return f"{note}\n\n{_table(('Model', 'Stays', 'AUROC', 'Brier score'), rows)}"
+
+
+def _verbatim(text: str) -> str:
+    """Text from a model file as a code span, inside which Markdown interprets nothing."""
+    return "`" + (" ".join(text.replace("`", "'").replace("|", "/").split()) or "?") + "`"
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

@@ -1,0 +1,63 @@
+"""Every risk of death that can be shown: its order, name, colour and marker."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from icu_models.clinical.scores.registry import SCORES, WITH_EQUATION
+from icu_models.display.theme import SCORE_STYLES, Style, chart_text
+
+MODELS = {
+    "sicula_risk": Style("SICULA", "#0072B2", "circle"),
+    **{one.risk_column: SCORE_STYLES[one.key] for one in WITH_EQUATION},
+    "apache4_risk": Style("APACHE IVa", "#D55E00", "hexagon", "dashdot"),
+    **{one.risk_column: SCORE_STYLES[key] for key, one in SCORES.items() if not one.equation},
+    "extended_risk": Style("Extended model", "#000000", "star"),
+    "extended_24_risk": Style("Extended, 24 h", "#000000", "star"),
+    "extended_48_risk": Style("Extended, 48 h", "#663333", "star-open", "dash"),
+    "sl2_risk": Style("SL2", "#332288", "x", "dash"),
+    "sl1_risk": Style("SL1", "#56B4E9", "triangle-down", "dash"),
+    "saps2_refit_risk": Style("SAPS II, refitted", "#997700", "square-open", "dot"),
+    "apache2_refit_risk": Style("APACHE II, refitted", "#225555", "diamond-open", "dot"),
+}
+LABELS = {name: style.label for name, style in MODELS.items()}
+OUTCOMES = {
+    "survived": Style("Survived", "#6699CC", "circle-open"),
+    "died": Style("Died", "#994455", "x"),
+}
+
+PUBLISHED_EQUATIONS = (*(one.risk_column for one in WITH_EQUATION), "apache4_risk")
+"""Fitted by their authors, so never on the stays that a model file was trained on."""
+
+BASELINE = "saps2_risk"
+
+SUPER_LEARNERS = (
+    "sicula_risk",
+    "extended_risk",
+    "extended_48_risk",
+    "extended_24_risk",
+    "sl2_risk",
+    "sl1_risk",
+)
+
+
+def label(name: str) -> str:
+    return LABELS.get(name, name)
+
+
+def model_style(name: str) -> Style:
+    return MODELS.get(name) or Style(chart_text(name), "#777777", "circle-open", "dot")
+
+
+def learner_label(name: str) -> str:
+    words = " ".join(word.upper() if word in ("aic", "bart") else word for word in name.split("_"))
+    return words[:1].upper() + words[1:]
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    given = list(names)
+    return [name for name in LABELS if name in given] + [n for n in given if n not in LABELS]
+
+
+def caption(name: str, figures: dict[str, Any]) -> str:
+    """The label, marked wherever a figure comes from stays that a model was fitted on."""
+    return label(name) + (" (apparent)" if figures["apparent"] else "")

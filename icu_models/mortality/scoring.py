@@ -1,0 +1,141 @@
+"""Records to severity scores and mortality risks, one row per stay."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from icu_models.clinical import phrases
+from icu_models.clinical.first_day import first_day
+from icu_models.clinical.rows import identifiers, only_where
+from icu_models.clinical.scores import caveats
+from icu_models.clinical.scores.registry import SCORES, score_all
+from icu_models.clinical.scores.score import Score
+from icu_models.errors import Refusal
+from icu_models.mortality.model.sicula import SiculaModel
+from icu_models.variables.dictionary import DOSE_UNKNOWN
+from icu_models.variables.records import Records, Timelines
+
+EXTENDED_WINDOWS = (24, 48)
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Scores with their working. The learned risks are computed when first asked for."""
+
+    records: Records
+    first_day: pd.DataFrame
+    model: SiculaModel
+    hours: int
+
+    @cached_property
+    def scores(self) -> dict[str, Score]:
+        return score_all(self.first_day)
+
+    @cached_property
+    def published(self) -> dict[str, np.ndarray]:
+        """Each published score's total and, where it has an equation, its risk."""
+        columns = {}
+        for key, published in SCORES.items():
+            columns[key] = self.scores[key].total
+            if published.equation:
+                columns[published.risk_column] = published.equation(columns[key], self.first_day)
+        return columns
+
+    @cached_property
+    def refusals(self) -> np.ndarray:
+        """For each stay, why it gets no score, or an empty string."""
+        unreadable = phrases.row_problems(self.records)
+        return np.where(
+            unreadable != "", unreadable, phrases.listed(caveats.refusals(self.first_day))
+        )
+
+    @cached_property
+    def notes(self) -> dict[str, np.ndarray]:
+        notes = caveats.notes(self.first_day)
+        if "long_gap" in self.records.stays:
+            notes[caveats.LONG_GAP] = self.records.stays["long_gap"].to_numpy(bool)
+        for score in self.scores.values():
+            notes |= score.notes
+        return notes
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """What `icu-models score` prints."""
+        day, scored = self.first_day, self.refusals == ""
+        learned = self.model.risks(day, self.scores)
+        figures = self.published | {name: learned[name].to_numpy() for name in learned}
+        reasons = [phrases.listed(caveats.unscored_values(day))]
+        if isinstance(self.records, Timelines):
+            extended = self.model.extended_risk(self.records, day, self.hours)
+            figures["extended_risk"] = extended["extended_risk"].to_numpy()
+            figures["hours_observed"] = day["hours_observed"].to_numpy()
+            reason = extended["reason"].to_numpy(object)
+            reasons.append(np.where(reason == "", "", "No extended_risk: " + reason))
+        problem = phrases.joined(
+            self.refusals,
+            phrases.discarded_values(self.records),
+            np.where(scored, phrases.joined(*reasons), ""),
+        )
+        return pd.DataFrame(
+            {
+                **identifiers(self.records),
+                **{name: only_where(scored, values) for name, values in figures.items()},
+                "missing": phrases.listed(caveats.missing_inputs(day)),
+                "problem": problem,
+                "notes": np.where(scored, phrases.listed(self.notes), ""),
+                "model": self.model.name,
+            },
+            index=day.index,
+        )
+
+    def details(self) -> pd.DataFrame:
+        """`table`, with each component's points and value, and the user's other columns."""
+        scored, columns = self.refusals == "", {}
+        for name, score in self.scores.items():
+            for key, component in score.components.items():
+                columns[f"{name}_{key}_points"] = only_where(scored, component.points)
+                columns[f"{name}_{key}_value"] = _known(component.value)
+                variables = {reading.variable for reading in component.readings}
+                if len(variables) > 1 or SCORES[name].by_organ:
+                    source = np.where(component.missing, "", component.variable)
+                    columns[f"{name}_{key}_from"] = source
+        working = pd.DataFrame(columns | _given(self.records), index=self.table.index)
+        ours = pd.concat([self.table, working], axis=1)
+        extras = self.records.extras.rename(columns={name: f"{name} (given)" for name in ours})
+        return pd.concat([ours, extras], axis=1)
+
+
+_UNSCORED_COLUMNS = (
+    *("icu_type", "readmission", "admitted_at", "discharged_at", "died_at", "died", "sex"),
+    *("weight", "apache_diagnosis"),
+)
+
+
+def _given(records: Records) -> dict[str, pd.Series | np.ndarray]:
+    """The recognised columns that hold one value per stay, in their default units."""
+    stays = records.stays
+    given: dict[str, pd.Series | np.ndarray] = {}
+    # A data set has no columns of the user's, and its batches must all print the same ones.
+    own = [] if "source" in stays else list(records.report.columns.get("variable", ()))
+    single = [name for name in own if f"{name}_min" not in own and f"{name}_max" not in own]
+    for name in (*_UNSCORED_COLUMNS, *single):
+        column = name if name in stays else f"{name}_min"
+        if column in stays and name not in identifiers(records):
+            given[name] = (
+                _known(stays[column].to_numpy()) if stays[column].dtype == float else stays[column]
+            )
+    return given
+
+
+def _known(values: np.ndarray) -> np.ndarray:
+    """A running drug's unknown dose is empty: printed, it would read as none."""
+    return np.where(values == DOSE_UNKNOWN, np.nan, values)
+
+
+def score_records(records: Records, *, hours: int = 24, model: SiculaModel | None = None) -> Scored:
+    """Score every stay. `hours` sets the window of `extended_risk` alone."""
+    if hours not in EXTENDED_WINDOWS:
+        raise Refusal(f"extended_risk has a window of 24 or 48 hours, not {hours}.")
+    return Scored(records, first_day(records), model or SiculaModel.load(), hours)

@@ -1,0 +1,217 @@
+"""Every analysis of a cohort's risks and outcomes, as plain JSON with no row of any patient.
+
+A figure with an interval is {"value", "low", "high"}. Where there is too little to compute
+from, an entry has a `reason` and no figures.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from icu_models.metrics import calibration, ranking, reclassification
+from icu_models.metrics.decision import net_benefit
+from icu_models.metrics.estimate import Undefined
+from icu_models.mortality.risks import BASELINE, SUPER_LEARNERS, in_order
+from icu_models.progress import track
+
+Json = dict[str, Any]
+
+FEWEST_EVENTS = 5
+# Subgroups are many, so chance alone would make some of the smallest look striking.
+FEWEST_SUBGROUP_EVENTS = 10
+RECLASSIFICATION_CUTS = (0.25, 0.5, 0.75)
+HISTOGRAM_EDGES = np.linspace(0, 1, 21)
+THRESHOLDS = np.arange(1, 41) / 50
+CURVE_POINTS = 100
+# A model that scores less of the cohort would shrink every other model's decision curve.
+DECISION_COVERAGE = 0.9
+
+
+def aggregate(
+    died: ArrayLike,
+    risks: pd.DataFrame,
+    groups: pd.DataFrame | None = None,
+    *,
+    apparent: Collection[str] = (),
+) -> Json:
+    """Judge each column of `risks`, where NaN is a stay that the model did not score.
+
+    `groups` has a column of labels for each way to split the cohort. `apparent` names the models
+    that were fitted on these very stays.
+    """
+    if not np.isin(died, (0, 1)).all():
+        raise ValueError("every stay needs a known outcome")
+    y = np.asarray(died, dtype=bool)
+    columns = {name: risks[name].to_numpy(dtype=float) for name in in_order(risks.columns)}
+    # The later of a pair is its baseline: a score against a Super Learner, SAPS II against all.
+    ranked = sorted(columns, key=lambda name: (name not in SUPER_LEARNERS, name == BASELINE))
+    return as_json(
+        {
+            "stays": len(y),
+            "deaths": y.sum(),
+            "models": {
+                name: {"apparent": name in apparent, **performance(*_scored(y, columns[name]))}
+                for name in track(columns, "Judging each model")
+            },
+            "comparisons": [
+                {"model": a, "baseline": b, **_comparison(*_scored(y, columns[a], columns[b]))}
+                for place, a in enumerate(ranked, start=1)
+                for b in in_order(ranked[place:])
+            ],
+            "decision": _decision_curves(y, columns),
+            "subgroups": {
+                heading: _subgroups(y, columns, labels)
+                for heading, labels in ({} if groups is None else groups).items()
+            },
+        }
+    )
+
+
+def judged_models(result: Json) -> Json:
+    """The models of an aggregate that have figures."""
+    return {name: model for name, model in result["models"].items() if not model["reason"]}
+
+
+def as_json(value: Any) -> Any:
+    """Plain dicts, lists and numbers, with None for NaN."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    elif isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_json(item) for item in value]
+    return None if isinstance(value, float) and np.isnan(value) else value
+
+
+def too_few(y: np.ndarray, fewest: int = FEWEST_EVENTS) -> str | None:
+    """Why these outcomes cannot judge a model, if they cannot."""
+    if not len(y):
+        return "no stays scored"
+    for noun, count in (("deaths", y.sum()), ("survivors", (~y).sum())):
+        if count < fewest:
+            return f"fewer than {fewest} {noun}" if count else f"no {noun}"
+    return None
+
+
+def _scored(y: np.ndarray, *risks: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The outcomes and risks of the stays that all these models score."""
+    rows = np.logical_and.reduce([~np.isnan(risk) for risk in risks])
+    return (y, *risks) if rows.all() else (y[rows], *(risk[rows] for risk in risks))
+
+
+def _size(y: np.ndarray, fewest: int = FEWEST_EVENTS) -> Json:
+    return {"n": len(y), "deaths": y.sum(), "reason": too_few(y, fewest)}
+
+
+def performance(y: np.ndarray, risk: np.ndarray) -> Json:
+    """Everything about one model on the stays that it scores."""
+    figures = _size(y) | {"expected": risk.sum()}
+    if figures["reason"]:
+        return figures
+    try:
+        cox: Json = {"reason": None, **calibration.cox_calibration(y, risk)._asdict()}
+    except Undefined as undefined:
+        cox = {"reason": str(undefined)}
+    precision, recall = ranking.precision_recall_curve(y, risk)
+    false_rate, true_rate = ranking.roc_curve(y, risk)
+    return figures | {
+        "risk_quartiles": np.quantile(risk, [0.25, 0.5, 0.75]),
+        "observed_expected": calibration.observed_expected(y, risk),
+        "auroc": ranking.auroc(y, risk),
+        "auprc": ranking.average_precision(y, risk),
+        "min_sensitivity_precision": ranking.best_min_sensitivity_precision(y, risk),
+        "brier": calibration.brier(y, risk),
+        "discrimination_slope": calibration.discrimination_slope(y, risk),
+        "cox": cox,
+        "calibration": calibration.calibration_curve(y, risk, _bins(y)),
+        "roc": _thinned(false_rate + true_rate, x=false_rate, y=true_rate),
+        "precision_recall": _thinned(recall, x=recall, y=precision),
+        "died": _distribution(risk[y]),
+        "survived": _distribution(risk[~y]),
+    }
+
+
+def _bins(y: np.ndarray) -> int:
+    """Tenths; fewer for a small cohort, and more where the highest risks can be told apart."""
+    events = int(min(y.sum(), (~y).sum()))
+    return 20 if events >= 1000 else min(max(events // 10, 3), 10)
+
+
+def _thinned(progress: np.ndarray, **axes: np.ndarray) -> Json:
+    """Enough of a curve's points to draw it, evenly spaced in `progress`."""
+    wanted = np.linspace(progress[0], progress[-1], CURVE_POINTS)
+    kept = np.unique(np.searchsorted(progress, wanted))
+    return {axis: values[kept].round(4) for axis, values in axes.items()}
+
+
+def _distribution(risk: np.ndarray) -> Json:
+    return {"mean": risk.mean(), "counts": np.histogram(risk, HISTOGRAM_EDGES)[0]}
+
+
+def _comparison(y: np.ndarray, risk: np.ndarray, baseline: np.ndarray) -> Json:
+    figures = _size(y)
+    if figures["reason"]:
+        return figures
+    difference, p = ranking.auroc_difference(y, risk, baseline)
+    return figures | {
+        "auroc_difference": difference,
+        "p": p,
+        "nri": reclassification.continuous_nri(y, baseline, risk),
+        "idi": reclassification.idi(y, baseline, risk),
+        "table": reclassification.reclassification_table(baseline, risk, RECLASSIFICATION_CUTS),
+    }
+
+
+def _decision_curves(y: np.ndarray, columns: dict[str, np.ndarray]) -> Json:
+    """On one set of stays, because net benefit depends on how many died."""
+    scored = {name: ~np.isnan(risk) for name, risk in columns.items()}
+    reference = next(iter(scored.values()))
+    names = [
+        name
+        for name, rows in scored.items()
+        if rows.any() and rows[reference].sum() >= DECISION_COVERAGE * reference.sum()
+    ]
+    y, *risks = _scored(y, *(columns[name] for name in names)) if names else (y[:0],)
+    figures = _size(y)
+    if figures["reason"]:
+        return figures
+    return figures | {
+        "thresholds": THRESHOLDS,
+        "everyone": net_benefit(y, np.ones(len(y)), THRESHOLDS).round(5),
+        "models": {
+            name: net_benefit(y, risk, THRESHOLDS).round(5)
+            for name, risk in zip(names, risks, strict=True)
+        },
+    }
+
+
+def _subgroups(y: np.ndarray, columns: dict[str, np.ndarray], labels: pd.Series) -> list[Json]:
+    levels = pd.Categorical(labels)
+    rows_of = {name: np.flatnonzero(levels.codes == i) for i, name in enumerate(levels.categories)}
+    return [
+        {
+            "level": str(level),
+            "stays": len(rows),
+            "deaths": y[rows].sum(),
+            "models": {
+                name: _subgroup(*_scored(y[rows], risk[rows])) for name, risk in columns.items()
+            },
+        }
+        for level, rows in rows_of.items()
+        if len(rows)
+    ]
+
+
+def _subgroup(y: np.ndarray, risk: np.ndarray) -> Json:
+    figures = _size(y, FEWEST_SUBGROUP_EVENTS)
+    if figures["reason"]:
+        return figures
+    return figures | {
+        "auroc": ranking.auroc(y, risk),
+        "observed_expected": calibration.observed_expected(y, risk),
+    }

@@ -1,0 +1,1 @@
+"""L-DSS: sepsis severity and stage, hour by hour."""

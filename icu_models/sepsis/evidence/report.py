@@ -1,0 +1,192 @@
+"""The results of `icu-models reproduce ldss` as a document, for the page and for offline use."""
+
+from collections.abc import Callable
+
+from icu_models.display.blocks import (
+    Block,
+    Caution,
+    Charts,
+    Choice,
+    Heading,
+    Points,
+    Sections,
+    Text,
+)
+from icu_models.display.report import render
+from icu_models.sepsis.evidence import charts, findings, paper, tables
+from icu_models.sepsis.styles import MODELS
+
+ACCURACY = (
+    "Ordering accuracy is how often, of two hours at different stages of sepsis, the sicker scores "
+    "higher; 0.5 is chance. Ranges are 95% intervals over patients."
+)
+SHARED_INPUTS = (
+    "The stages are defined by thresholds on the same vital signs and blood tests that L-DSS "
+    "reads, and it was trained to order them. APACHE II and SOFA were not, and take the worst of "
+    "the last 24 hours. A high accuracy shows that L-DSS grades these criteria; it does not show "
+    "that it predicts outcomes."
+)
+PRESUMED = (
+    "{label}: with no fluids or vasopressors recorded, shock is presumed from infection, SIRS and "
+    "two low systolic readings. That is far easier to recognise than true shock, where a "
+    "vasopressor can hide the low pressure."
+)
+SAME_HOSPITAL = (
+    "MIMIC and the 2019 data's hospital A come from one Boston hospital, so a few patients may be "
+    "in both under different ids."
+)
+NEW_FIT = (
+    f"The paper ({paper.CITATION}) used MIMIC-II, which needs credentials, and published neither "
+    "its features nor its weights. Ours is a new fit on other patients, so its figures cannot be "
+    "expected to equal the paper's."
+)
+
+
+def ldss_report(evidence: dict) -> bytes:
+    return render("blocks.html", title="L-DSS, reproduced", sections=ldss_sections(evidence))
+
+
+def ldss_sections(evidence: dict) -> Sections:
+    return {
+        "Summary": _summary(evidence),
+        "Ordering the stages": _ordering(evidence),
+        "Before shock": _shock(evidence["shock"]),
+        "After a bolus": _boluses(evidence["bolus"]),
+    }
+
+
+def conclusions(evidence: dict) -> list[str]:
+    curve = evidence["learning_curve"]
+    return [
+        *map(findings.on_ordering, evidence["ordering"]),
+        *([findings.on_few_pairs(curve)] if curve else []),
+        *map(findings.on_shock, evidence["shock"]),
+        *map(findings.on_boluses, evidence["bolus"]),
+    ]
+
+
+def _summary(evidence: dict) -> list[Block]:
+    judged = [result for result in evidence["ordering"] if "accuracy" in result]
+    presumed = [PRESUMED.format(**result) for result in judged if result["mostly_presumed"]]
+    overlap = [SAME_HOSPITAL for result in judged[1:] if "MIMIC" in result["label"]]
+    lacking = [line for result in judged for line in _lacking(result)]
+    losses = list(findings.losses(judged, evidence["shock"]))
+    return [
+        Heading("On patients that the model had not seen", f"{evidence['model']}. {ACCURACY}"),
+        tables.accuracies(judged),
+        Caution(SHARED_INPUTS),
+        Heading("What the experiments found"),
+        Points(conclusions(evidence)),
+        Heading("Where we lose"),
+        Points(losses or ["Nowhere in these analyses."]),
+        Heading("Why the figures differ"),
+        Points([NEW_FIT, *presumed, *lacking, *overlap]),
+    ]
+
+
+def _lacking(result: dict) -> list[str]:
+    parts = [
+        f"{MODELS[name].label} lacks {len(missing)} of its parts ({', '.join(missing)})"
+        for name, missing in result["lacking"].items()
+        if missing
+    ]
+    if result["mostly_presumed"]:
+        parts.append("SOFA's circulation points come from mean pressure alone")
+        return [f"{result['label']}: {'; '.join(parts)}. That handicaps them."]
+    parts.append("SOFA counts vasopressors, which also define shock, and L-DSS does not see them")
+    return [f"{result['label']}: {'; '.join(parts)}."]
+
+
+def _ordering(evidence: dict) -> list[Block]:
+    blocks: list[Block] = []
+    if curve := evidence["learning_curve"]:
+        first = evidence["ordering"][0]
+        note = f"{first['label']}. {findings.on_few_pairs(curve)} Open circles are the paper's."
+        blocks += [
+            Heading("Accuracy by number of training pairs (Figure 2a)", note),
+            Charts([charts.learning_curve(curve, first["accuracy"])]),
+        ]
+    blocks += [
+        Heading("The score at each stage (Figure 2b)", ACCURACY),
+        *_for_each(evidence["ordering"], _stages),
+    ]
+    if evidence["hospitals"]:
+        note = (
+            "The test that the paper leaves open. Each model is fitted and tuned in one hospital; "
+            "both are judged on the same held-out 40% of a hospital's patients."
+        )
+        blocks += [
+            Heading("From one hospital to another", note),
+            tables.hospitals(evidence["hospitals"]),
+        ]
+    return blocks
+
+
+def _stages(result: dict) -> list[Block]:
+    if "reason" in result:
+        return [Text(result["reason"])]
+    blocks: list[Block] = [
+        Charts([charts.stage_densities(result["distribution"])]),
+        tables.stage_quartiles(result["distribution"]),
+        Heading("Ordering accuracy for each two stages"),
+        tables.by_stages(result),
+    ]
+    if unscored := result["unscored_hours"]:
+        left_out = f"{unscored:,} of {result['staged_hours']:,} staged hours"
+        blocks.append(Text(f"{left_out} had too few vital signs for L-DSS, and are left out."))
+    return blocks
+
+
+def _shock(results: list[dict]) -> list[Block]:
+    note = (
+        "Δ1 is the mean score over the 6 hours before onset, less that over the 6 hours before "
+        "those. Δ2 is how much Δ1 exceeds the step before it. The hour of onset is in no window."
+    )
+    caution = (
+        "Low pressure both defines onset and raises the score, so part of the rise is built in. "
+        "The controls show how much. None of this tests L-DSS as an early warning."
+    )
+    heading = Heading("The 18 hours before shock (Figure 2c)", note)
+    return [heading, *_for_each(results, _lead_up), Caution(caution)]
+
+
+def _lead_up(result: dict) -> list[Block]:
+    blocks: list[Block] = [Text(findings.on_shock(result))]
+    if result["cases"]:
+        blocks.append(Charts([charts.before_shock(result)]))
+    for delta, title in {"delta1": "Δ1: the rise", "delta2": "Δ2: its acceleration"}.items():
+        variants = {name: trends[delta] for name, trends in result["trends"].items()}
+        blocks += [Heading(title), tables.trends(delta, variants, "Positive")]
+    return blocks
+
+
+def _boluses(results: list[dict]) -> list[Block]:
+    note = (
+        "Δtreat is the score's trend over the 5 hours after a bolus, less that over the 5 hours "
+        "before. A bolus counts when there is no other within 5 hours, the stage is SIRS or worse, "
+        "and systolic pressure is under 100. Controls meet the same criteria, within 5 mmHg."
+    )
+    caution = (
+        "A score falls after a bad moment anyway, which the control measures. Boluses were not "
+        "given at random, and either group may have had vasopressors, so this is no test of "
+        "whether fluids work."
+    )
+    heading = Heading("Around a fluid bolus (Figure 2d)", note)
+    if not results:
+        return [heading, Text("The held-out stays record no boluses. MIMIC's do.")]
+    return [heading, *_for_each(results, _response), Caution(caution)]
+
+
+def _response(result: dict) -> list[Block]:
+    counts = f"Of {result['boluses']:,} boluses, {result['isolated']:,} were isolated."
+    return [
+        Text(f"{findings.on_boluses(result)} {counts}"),
+        *([Charts([charts.around_bolus(result)])] if result["cases"] else []),
+        tables.trends("delta_treat", result["trends"], "Negative"),
+    ]
+
+
+def _for_each(results: list[dict], show: Callable[[dict], list[Block]]) -> list[Block]:
+    if len(results) == 1:
+        return show(results[0])
+    return [Choice("Data", {result["label"]: show(result) for result in results})]

@@ -1,0 +1,89 @@
+"""The stays that a severity model may learn from, hour by hour."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from icu_models.clinical.chart import Chart
+from icu_models.clinical.hourly import hour_grid
+from icu_models.clinical.scores.sepsis_stage import UNKNOWN, Staging, stage_hours
+from icu_models.clinical.series import Points
+from icu_models.clinical.worst import per_stay
+from icu_models.errors import Refusal
+from icu_models.readers.sources.combine import subset
+from icu_models.readers.sources.reserved import reserved_for_testing
+from icu_models.sepsis.model.signals import has_enough
+from icu_models.variables.dictionary import ADULT_AGE
+from icu_models.variables.records import Records, Timelines
+
+SOURCES = {
+    "challenge-2012": "PhysioNet 2012",
+    "challenge-2019": "PhysioNet 2019",
+    "mimic-iii": "MIMIC-III",
+    "mimic-iv": "MIMIC-IV",
+    "eicu": "eICU",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    timelines: Timelines
+
+    @classmethod
+    def of(cls, records: Records) -> "Cohort":
+        """The adults whose records could be read, less the open data's reserved test stays."""
+        if not isinstance(records, Timelines):
+            raise Refusal(
+                "L-DSS learns from timelines, with many rows per stay and a time column. "
+                "This is an admission table."
+            )
+        stays = records.stays
+        left_out = (per_stay(stays, "age") < ADULT_AGE) | (stays["problem"] != "")
+        keep = ~(left_out.to_numpy() | reserved_for_testing(stays))
+        if not keep.any():
+            raise Refusal(
+                "No stay is left to learn from: children, stays that could not be read and the "
+                "open data's reserved test stays are left out. Give other stays."
+            )
+        return cls(records).only(keep)
+
+    def only(self, stays: np.ndarray) -> "Cohort":
+        return self if stays.all() else Cohort(subset(self.timelines, stays))
+
+    @cached_property
+    def chart(self) -> Chart:
+        return Chart(self.timelines)
+
+    @cached_property
+    def grid(self) -> Points:
+        return hour_grid(self.chart)
+
+    @cached_property
+    def scorable(self) -> np.ndarray:
+        return has_enough(self.chart, self.grid)
+
+    @cached_property
+    def staging(self) -> Staging:
+        return stage_hours(self.chart, self.grid)
+
+    @cached_property
+    def stage(self) -> np.ndarray:
+        """Each hour's stage, or UNKNOWN where it has none or cannot be scored."""
+        return np.where(self.scorable, self.staging.stage, UNKNOWN)
+
+    @cached_property
+    def patient(self) -> np.ndarray:
+        """A number per stay, shared by the stays of one person."""
+        stays = self.timelines.stays
+        names = stays["person"].fillna(stays["patient_id"]) if "person" in stays else None
+        return (stays["patient_id"] if names is None else names).factorize(sort=True)[0]
+
+    @property
+    def sources(self) -> pd.Series:
+        return self.timelines.stays.reindex(columns=["source"])["source"]
+
+    @property
+    def label(self) -> str:
+        return " and ".join(SOURCES.get(source, "Local data") for source in self.sources.unique())

@@ -1,0 +1,110 @@
+"""A sepsis severity score, from comparisons between hours at different stages of sepsis."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from icu_models.clinical.scores.sepsis_stage import STAGES, UNKNOWN
+from icu_models.errors import Refusal
+from icu_models.sepsis.model.feature_table import FEATURES
+from icu_models.sepsis.model.severity import SCORES, SeverityModel
+from icu_models.sepsis.training import recipe
+from icu_models.sepsis.training.cohort import Cohort
+from icu_models.sepsis.training.recipe import Lesson
+from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients, stage_pairs
+
+TRAINING_PAIRS = 60_000
+VALIDATION_PAIRS = 30_000
+# More hours of a common stage would cost time and add nothing to a quartile or an accuracy.
+HOURS_PER_STAGE = 50_000
+# Hypertension gets no weight, so that a falling pressure can never lower a sepsis score.
+NO_SIGN_OF_SEPSIS = [(one.variable, one.meaning) == ("systolic_bp", "high") for one in FEATURES]
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A cohort whose patients are divided into development, validation and test."""
+
+    cohort: Cohort
+    seed: int = 0
+
+    @cached_property
+    def part(self) -> np.ndarray:
+        """Each stay's Part."""
+        return split_patients(self.cohort.patient, np.random.default_rng(self.seed))
+
+    @cached_property
+    def test(self) -> Cohort:
+        return self.cohort.only(self.part == Part.TEST)
+
+    def stage(self, *parts: Part) -> np.ndarray:
+        """Each hour's stage, with the other parts' hours as UNKNOWN."""
+        inside = np.isin(self.part, parts)[self.cohort.grid.stay]
+        return np.where(inside, self.cohort.stage, UNKNOWN)
+
+    @cached_property
+    def lesson(self) -> Lesson:
+        development, validation = self.stage(Part.DEVELOPMENT), self.stage(Part.VALIDATION)
+        _require_sepsis(development, validation)
+        grid, random = self.cohort.grid, np.random.default_rng([self.seed, 1])
+        usable = self.cohort.scorable & (self.part == Part.DEVELOPMENT)[grid.stay]
+        lesson = Lesson.of(
+            self.cohort.chart,
+            grid,
+            stage_pairs(development, TRAINING_PAIRS, random),
+            smoothness_pairs(grid, usable, recipe.SMOOTHNESS_PAIRS, random),
+            stage_pairs(validation, VALIDATION_PAIRS, random),
+        )
+        lesson.features[:, NO_SIGN_OF_SEPSIS] = 0
+        return lesson
+
+
+def train_from_stages(split: Split) -> SeverityModel:
+    """The paper's recipe. The test patients are not looked at."""
+    lesson, cohort = split.lesson, split.cohort
+    details = {
+        "learned_from": "sepsis stages",
+        "stays": {part.name.lower(): int((split.part == part).sum()) for part in Part},
+    }
+    origin = f"sepsis stages, {cohort.label}"
+    rankers = recipe.tuned_linear([lesson]), recipe.tuned_trees([lesson], recipe.TREES)
+    model = recipe.fitted_model(lesson, *rankers, origin, details)
+    ranges = _stage_ranges(model, cohort, split.stage(Part.DEVELOPMENT, Part.VALIDATION))
+    return replace(model, header={**model.header, "stage_ranges": ranges})
+
+
+def judged_hours(cohort: Cohort) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows of the grid to measure accuracy on, with their stages and patients."""
+    rows = _staged_hours(cohort.stage)
+    return rows, cohort.stage[rows], cohort.patient[cohort.grid.stay[rows]]
+
+
+def _staged_hours(stage: np.ndarray) -> np.ndarray:
+    """The rows with a known stage, in order, with a random sample of any very common stage."""
+    random = np.random.default_rng(0)
+    rows = (random.permutation(np.flatnonzero(stage == level)) for level in range(len(STAGES)))
+    return np.sort(np.concatenate([some[:HOURS_PER_STAGE] for some in rows]))
+
+
+def _stage_ranges(model: SeverityModel, cohort: Cohort, stage: np.ndarray) -> dict:
+    rows = _staged_hours(stage)
+    by_stage = model.scores(cohort.chart, cohort.grid.where(rows)).groupby(stage[rows])
+    return {
+        score: {
+            STAGES[level]: values.quantile([0.25, 0.5, 0.75]).round(3).tolist()
+            for level, values in by_stage[score]
+        }
+        for score in SCORES
+    }
+
+
+def _require_sepsis(development: np.ndarray, validation: np.ndarray) -> None:
+    for stage in (development, validation):
+        found = [STAGES[level] for level in np.unique(stage[stage != UNKNOWN])]
+        if len(found) < 2 or development.max() < STAGES.index("severe_sepsis"):
+            raise Refusal(
+                "These stays have too few hours of severe sepsis or shock to learn from. Staging "
+                "needs heart rate, respiratory rate, systolic pressure, temperature and an "
+                "infection column. Add those or more stays, or give your own --comparisons."
+            )

@@ -1,0 +1,125 @@
+"""Timelines to sepsis severity, stage and events, one row per stay and hour."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from icu_models.clinical import phrases
+from icu_models.clinical.boluses import boluses
+from icu_models.clinical.chart import Chart
+from icu_models.clinical.hourly import hour_grid, preceding_day
+from icu_models.clinical.rows import identifiers, only_where
+from icu_models.clinical.scores.caveats import UNDER_AGE
+from icu_models.clinical.scores.registry import BY_ORGAN
+from icu_models.clinical.scores.score import Score
+from icu_models.clinical.scores.sepsis_stage import UNKNOWN, Staging, stage_hours
+from icu_models.clinical.series import Points
+from icu_models.clinical.worst import per_stay
+from icu_models.errors import Refusal
+from icu_models.progress import track
+from icu_models.sepsis.model.severity import SeverityModel
+from icu_models.variables.dictionary import ADULT_AGE
+from icu_models.variables.records import Records, Timelines
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    """Every stay, hour by hour. All but `problems` are row for row with `grid`."""
+
+    timelines: Timelines
+    chart: Chart
+    grid: Points
+    model: SeverityModel
+    problems: np.ndarray  # for each stay, why it gets no score, or an empty string
+    assume_infection: bool
+
+    @cached_property
+    def _scored(self) -> np.ndarray:
+        return (self.problems == "")[self.grid.stay]
+
+    @cached_property
+    def stages(self) -> Staging:
+        stages = stage_hours(self.chart, self.grid, self.assume_infection)
+        stage = np.where(self._scored, stages.stage, UNKNOWN).astype(np.int8)
+        return replace(stages, stage=stage, onset=stages.onset & self._scored)
+
+    @cached_property
+    def organ_scores(self) -> dict[str, Score]:
+        """The published scores of organ failure, each over the preceding 24 hours."""
+        inputs = {name for published in BY_ORGAN for name in published.inputs}
+        day = preceding_day(self.chart, self.grid, inputs)
+        return {published.key: published.points(day) for published in BY_ORGAN}
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """What `icu-models trajectory` prints."""
+        columns: dict[str, object] = {
+            name: ids.array.take(self.grid.stay)
+            for name, ids in identifiers(self.timelines).items()
+        }
+        columns["hours"] = self.grid.hours.astype(int)
+        parts = (self._severity, self._stage_and_organs, self._events)
+        for part in track(parts, "Scoring hours"):
+            columns |= part()
+        return pd.DataFrame(columns, copy=False)
+
+    def notes(self) -> list[str]:
+        """What the stages rest on, where the record leaves something open."""
+        stages = self.stages
+        unstaged = 0 if self.assume_infection else (~stages.infection_recorded).sum()
+        counts = {
+            "no infection is recorded, so sepsis cannot be staged beyond SIRS. Add an `infection` "
+            "column, or mark infection as suspected (--assume-infection)": unstaged,
+            "no fluids or vasopressors are recorded, so any shock is presumed": (
+                stages.presumed.sum()
+            ),
+        }
+        stays = len(self.problems)
+        return [f"In {n:,} of {stays:,} stays {note}." for note, n in counts.items() if n]
+
+    def _severity(self) -> dict[str, object]:
+        scores = self.model.scores(self.chart, self.grid)
+        return {name: only_where(self._scored, scores[name].to_numpy()) for name in scores}
+
+    def _stage_and_organs(self) -> dict[str, object]:
+        columns: dict[str, object] = {"stage": self.stages.labels}
+        ages = [self.chart.series(sign).age(self.grid) for sign in ("heart_rate", "systolic_bp")]
+        monitored = np.fmin(*ages) < 24
+        for key, score in self.organ_scores.items():
+            # A day with nothing charted has no score: a 0 would read as recovery.
+            charted = monitored | ~np.all([part.missing for part in score.components.values()], 0)
+            columns[key] = only_where(self._scored & charted, score.total)
+        return columns
+
+    def _events(self) -> dict[str, object]:
+        stages = self.stages
+        basis = np.select(
+            [stages.onset_recorded, stages.presumed], ["recorded", "presumed"], "derived"
+        )
+        return {
+            "shock_onset": stages.onset.astype(int),
+            "fluid_bolus": np.nan_to_num(boluses(self.chart).total(self.grid.preceding(1))),
+            "shock_basis": pd.Categorical(basis)[self.grid.stay],
+            "problem": pd.Categorical(self.problems)[self.grid.stay],
+        }
+
+
+def follow(
+    records: Records, *, model: SeverityModel | None = None, assume_infection: bool = False
+) -> Trajectory:
+    """Follow every stay. `assume_infection` applies to stays that record nothing about it."""
+    if not isinstance(records, Timelines):
+        raise Refusal(
+            "This is an admission table, with one row per stay. A trajectory needs a timeline: "
+            "many rows per stay, with a `time` column."
+        )
+    chart = Chart(records)
+    reasons = {
+        UNDER_AGE: per_stay(records.stays, "age").to_numpy(float) < ADULT_AGE,
+        "No usable measurement": np.isnan(chart.extent[0]),
+    }
+    problems = phrases.joined(phrases.row_problems(records), phrases.listed(reasons))
+    model = model or SeverityModel.load()
+    return Trajectory(records, chart, hour_grid(chart), model, problems, assume_infection)

@@ -1,0 +1,73 @@
+"""Where the timelines come from, and whether their identifiers show."""
+
+import streamlit as st
+
+from icu_models.display.dataset import Dataset
+from icu_models.display.paths import ASSETS, page_file
+from icu_models.display.shell import add_style
+from icu_models.display.upload import ask_for_data
+from icu_models.display.working import working
+from icu_models.errors import Refusal
+from icu_models.variables.records import Timelines
+
+DATA = "trajectory-data"
+_STAYS = {
+    "Decline into shock": ASSETS / "examples" / "timeline-shock.csv",
+    "Response to fluids": ASSETS / "examples" / "timeline-fluids.csv",
+    "Uneventful stay": ASSETS / "examples" / "timeline-uneventful.csv",
+}
+EXAMPLES = {**{name: [path] for name, path in _STAYS.items()}, "Small ward": [*_STAYS.values()]}
+INTRODUCTION = """
+Follow how ill a patient with suspected sepsis is, hour by hour. **L-DSS** grades severity from
+measurements and not from treatment, and is drawn here with the stage of sepsis, shock onset, fluid
+boluses and organ support. A file with many stays opens as a ward list.
+
+Upload a timeline: a `time` column, and a row for each set of observations. Add `infection`, fluids
+and vasopressors for the stages. Or open one of the four examples, which are made up.
+"""
+
+
+def use_style() -> None:
+    add_style("trajectory.css")
+
+
+def hide_switch() -> bool:
+    return st.toggle(
+        "Hide identifiers and dates",
+        key="trajectory-hidden",
+        persist_state="session",
+        help="For a meeting: stays are numbered, times count from admission, and the text of "
+        "events and file names is hidden, on this page and in its downloads.",
+    )
+
+
+def ask_for_timelines(hidden: bool) -> Dataset | None:
+    """The visitor's data, once it has been read as timelines."""
+    loaded = st.session_state.get(DATA)
+    with st.container(key="trajectory-loaded" if loaded else "trajectory-empty"):
+        if loaded and hidden:
+            dataset = _read_unseen(loaded)
+        else:
+            if not loaded:
+                st.markdown(INTRODUCTION)
+            dataset = ask_for_data(DATA, "Timeline files", examples={} if loaded else EXAMPLES)
+    if dataset and not isinstance(dataset.records, Timelines):
+        st.info(
+            "This is an admission table, with one row per stay. A trajectory needs a timeline: "
+            "many rows per stay, with a `time` column. **Templates** has one to fill in."
+        )
+        st.page_link(page_file("compare"), label="Score an admission table in **Compare scores**")
+        return None
+    return dataset
+
+
+def _read_unseen(dataset: Dataset) -> Dataset | None:
+    """Without the uploader and the reader's messages, which quote file names and cells."""
+    with working("Reading"):
+        refused = isinstance(dataset.reading, Refusal)
+    if refused:
+        st.warning("The file needs your attention. Show identifiers to see why.")
+        return None
+    if dataset.is_example:
+        st.caption("Made-up example, no real patient.")
+    return dataset

@@ -1,1 +1,0 @@
-"""The papers' experiments, cohort validation and recalibration."""

@@ -1,1 +1,0 @@
-"""Recipes that turn records into a model file."""

@@ -1,1 +1,0 @@
-"""Streamlit widgets that the pages share."""

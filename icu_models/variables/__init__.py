@@ -1,0 +1,1 @@
+"""The one dictionary of clinical variables, and the record types."""

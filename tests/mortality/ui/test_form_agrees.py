@@ -1,0 +1,169 @@
+"""A row opened in the form gives that row's numbers, whatever file it came from."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import streamlit as st
+
+from icu_models.mortality.model.sicula import SiculaModel
+from icu_models.mortality.scoring import score_records
+from icu_models.mortality.ui.form import state
+from icu_models.mortality.ui.form.analysis import Analysis
+from icu_models.mortality.ui.form.examples import MADE_UP_STAYS
+from icu_models.mortality.ui.form.fields import FIELDS, PRESETS
+from icu_models.mortality.ui.form.filling import fill
+from icu_models.mortality.ui.form.state import NOT_MEASURED, Typed
+from icu_models.mortality.ui.result import comparison, mortality
+from icu_models.mortality.ui.result.facts import Facts
+from icu_models.mortality.ui.result.notes import for_notes
+from icu_models.readers.read import read
+
+FIGURES = [
+    *("saps2", "saps2_risk", "apache2", "apache2_risk", "sofa", "sofa_risk"),
+    *("sicula_risk", "sicula_low", "sicula_high"),
+]
+SI_RANGES = {
+    "heart_rate_min": (30, 80),
+    "heart_rate_max": (80, 180),
+    "temperature_min (F)": (92, 99),
+    "temperature_max (F)": (99, 106),
+    "systolic_bp": (80, 210),
+    "diastolic_bp": (30, 75),
+    "pao2 (kPa)": (6, 30),
+    "paco2 (kPa)": (3, 9),
+    "fio2": (21, 100),
+    "urea (mmol/L)": (2, 40),
+    "creatinine_min (umol/L)": (40, 110),
+    "creatinine_max (umol/L)": (110, 500),
+    "bilirubin (umol/L)": (5, 220),
+    "urine_output": (0, 900),
+    "urine_hours": (3, 24),
+    "gcs": (3, 15),
+    "platelets": (10, 300),
+    "dopamine": (0, 20),
+}
+CHOICES = {
+    "admission_type": ["medical", "scheduled_surgical", "unscheduled_surgical"],
+    **{name: ["yes", "no"] for name in ("ventilated", "aids", "metastatic_cancer", "vasopressin")},
+}
+
+
+@pytest.fixture(autouse=True)
+def session(monkeypatch):
+    monkeypatch.setattr(st, "session_state", {})
+
+
+def opened(scored, row):
+    """What Analyse gives after the row has been opened."""
+    fill(scored, row, "A row")
+    return Analysis(state.entry(), scored.model, st.session_state[state.ORIGIN])
+
+
+def assert_every_row_agrees(data):
+    scored = score_records(read(data))
+    for row in range(len(scored.table)):
+        analysis, expected = opened(scored, row), scored.table.loc[row, FIGURES].to_dict()
+        assert analysis.faults(FIELDS) == {}
+        assert analysis.scored.table.loc[0, FIGURES].to_dict() == pytest.approx(expected, abs=1e-7)
+        assert analysis.risk.to_dict() == pytest.approx({k: expected[k] for k in FIGURES[-3:]})
+        facts = Facts(analysis, state.units(), every_score=True)
+        shown = comparison.answer(facts) + comparison.working(facts) + mortality.answer(facts)
+        assert " nan" not in shown + for_notes(facts)
+
+
+def test_the_example_table():
+    assert_every_row_agrees(MADE_UP_STAYS)
+
+
+def test_tables_with_extremes_si_units_and_gaps():
+    random, rows = np.random.default_rng(4), 15
+    numbers = {name: random.integers(*ends, rows) for name, ends in SI_RANGES.items()}
+    chosen = {name: random.choice(options, rows) for name, options in CHOICES.items()}
+    table = pd.DataFrame(numbers | chosen).astype(str)
+    table = table.mask(random.random(table.shape) < 0.25, "")
+    assert_every_row_agrees(table.assign(age=random.integers(18, 95, rows)))
+
+
+TIMELINE = pd.DataFrame(
+    {
+        "time": [1, 5, 9, 13],
+        "age": 66,
+        "heart_rate": [130, 90, 60, 80],
+        "ventilated": ["no", "yes", "yes", "yes"],
+        "pao2": [52, 210, 110, 64],
+        "fio2": [0.6, 1, 0.5, 0.3],
+        "paco2": [30, 45, 41, 38],
+        "gcs": [9, 3, 3, 11],
+        "urine_output": [30, 50, 120, 77],
+    }
+)
+
+
+def test_a_timeline_whose_scores_take_different_gases():
+    assert_every_row_agrees(TIMELINE)
+
+
+def test_a_timelines_gases_are_dropped_once_the_visitor_changes_them():
+    scored = score_records(read(TIMELINE))
+    origin = opened(scored, 0).origin
+
+    def points_for_oxygen():
+        analysis = Analysis(state.entry(), scored.model, origin)
+        return analysis.scored.scores["saps2"].points.loc[0, "pao2_fio2"]
+
+    state.put("age", "80")
+    assert points_for_oxygen() == 6  # 210 on the ventilator, not 87 before it
+    state.put("pao2_fio2", "150")
+    assert points_for_oxygen() == 9
+
+
+def test_si_values_keep_their_printed_cuts_and_leave_the_visitors_units_alone():
+    st.session_state[state.UNITS] = PRESETS["US"]
+    table = pd.DataFrame({"age": [50], "bilirubin (umol/L)": 20, "creatinine (umol/L)": 171})
+    scored = score_records(read(table))
+    assert opened(scored, 0).kept == {}
+    assert st.session_state[state.key("bilirubin")] == "1.17"
+    assert Analysis(state.entry(), scored.model).scored.scores["sofa"].total[0] == 1 + 2
+
+
+def typed(**texts):
+    entry = {"age": (Typed("60", "years"),), "admission_type": "medical"}
+    for name, text in texts.items():
+        boxes = tuple(Typed(part, state.unit_of(name, PRESETS["US"])) for part in text.split("|"))
+        entry[name] = NOT_MEASURED if text == NOT_MEASURED else boxes
+    return Analysis(entry, SiculaModel.load())
+
+
+@pytest.mark.parametrize("text", ["35,5|39.5", "39,5|35.5", "103.1 F|35.5"])
+def test_two_values_come_in_any_order_and_spelling(text):
+    analysis = typed(temperature=text, potassium="4.2", urine_output="1,200", fio2="40", pao2="80")
+    assert analysis.faults(FIELDS) == {}
+    day = analysis.scored.first_day.iloc[0]
+    columns = ["temperature_min", "temperature_max", "urine_per_day", "pao2_fio2_min"]
+    assert day[columns].tolist() == [35.5, 39.5, 1200, 200]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("gcs", "16"), ("sodium", "140|abc"), ("age", "12"), ("age", "n/a"), ("fio2", "4")],
+)
+def test_a_value_that_cannot_be_used_stops_the_result_and_names_its_field(name, text):
+    assert list(typed(**{name: text}).faults(FIELDS)) == [name]
+
+
+def test_left_at_normal_is_scored_as_not_measured_and_a_typed_normal_narrows_the_interval():
+    left, ticked, confirmed = typed().risk, typed(gcs=NOT_MEASURED).risk, typed(gcs="15").risk
+    assert left.tolist() == ticked.tolist()
+    assert confirmed["sicula_risk"] == left["sicula_risk"]
+    assert confirmed["sicula_high"] < left["sicula_high"]
+
+
+def test_a_value_beyond_the_training_data_is_named_in_the_visitors_unit():
+    facts = Facts(typed(bilirubin="84"), PRESETS["UK"], every_score=False)
+    assert "Bilirubin 1436 µmol/L is outside the range" in facts.warnings[0]
+
+
+def test_a_ratio_in_mmhg_typed_in_the_kpa_box_is_pointed_out():
+    entry = typed().entry | {"ventilated": "yes", "pao2_fio2": (Typed("150", "kPa"),)}
+    facts = Facts(Analysis(entry, SiculaModel.load()), PRESETS["UK"], every_score=False)
+    assert "check the unit" in facts.warnings[0]

@@ -1,0 +1,54 @@
+"""The Evidence page's words and tables follow from the stored figures."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from icu_models.metrics.logistic import expit
+from icu_models.mortality.evidence.beside_paper import losses
+from icu_models.mortality.evidence.report import evidence_report
+from icu_models.mortality.validation.aggregate import aggregate
+
+
+def evidence(noise=0.0, shift=0.0, ensemble_error=0.08, size=3000):
+    """SICULA is the truth, but for `noise` and `shift`. The other models have some noise."""
+    random = np.random.default_rng(0)
+    log_odds = random.normal(-2, 4, size)
+    died = random.random(size) < expit(log_odds)
+    risks = {"sicula_risk": expit(log_odds + shift + random.normal(0, noise, size))}
+    for name in ("sl2_risk", "saps2_risk", "apache4_risk"):
+        risks[name] = expit(log_odds + random.normal(0, 1 + noise / 2, size))
+    study = {"method": "Made up.", "aggregate": aggregate(died, pd.DataFrame(risks))}
+    learners = [
+        {"name": name, "error": error, "error_se": 0.001, "auroc": 0.8, "weight": weight}
+        for name, error, weight in (("Forest", 0.09, 1), ("Super Learner", ensemble_error, None))
+    ]
+    return {
+        "data": [{"source": "", "stays": size, "deaths": died.sum()}],
+        "flow": [],
+        "studies": [study | {"key": key, "title": key} for key in ("at home", "external")],
+        "learners": {"sl2_risk": learners},
+        "checks": [],
+    }
+
+
+def test_a_model_that_wins_everywhere_has_no_losses():
+    assert losses(evidence()) == []
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ({"noise": 8}, ["below the paper's: SL2", "paper's 0.94", "APACHE IVa (by 0.", "IDI"]),
+        ({"shift": 1}, ["external: SICULA over-predicts"]),
+        ({"ensemble_error": 0.1}, ["above that of Forest"]),
+    ],
+)
+def test_every_kind_of_loss_is_found(fault, words):
+    found = " ".join(losses(evidence(**fault)))
+    assert [phrase for phrase in words if phrase not in found] == []
+
+
+@pytest.mark.parametrize(("size", "words"), [(3000, b"Paired comparisons"), (8, b"fewer than 5")])
+def test_any_cohorts_reproduction_makes_a_report(size, words):
+    assert words in evidence_report(evidence(size=size))

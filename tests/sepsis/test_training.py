@@ -1,0 +1,168 @@
+import re
+import shlex
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from icu_models.cli.main import main
+from icu_models.errors import Refusal
+from icu_models.learners.ldss import LDSS
+from icu_models.readers.read import read
+from icu_models.sepsis.model.feature_table import FEATURES
+from icu_models.sepsis.model.severity import SeverityModel
+from icu_models.sepsis.training import recipe
+from icu_models.sepsis.training.cohort import Cohort
+from icu_models.sepsis.training.comparison_file import REQUIRED, read_comparisons
+from icu_models.sepsis.training.from_comparisons import Comparisons, train_from_comparisons
+from icu_models.sepsis.training.from_stages import Split, train_from_stages
+from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients, stage_pairs
+from icu_models.variables.dictionary import VARIABLES
+from tests.sepsis.made_up import points, steady, timelines, ward
+
+MANUAL = Path(__file__).parents[2] / "docs" / "ldss.md"
+
+
+def feature_table():
+    rows = ["| Variable | Valid, h | Feature | Signal | Start | Half |", "|---" * 6 + "|"]
+    for feature in FEATURES:
+        variable = VARIABLES[feature.variable]
+        label = f"{variable.label}, {variable.unit}".removesuffix(", ")
+        valid = f"{variable.valid_hours:g}" if variable.valid_hours else ""
+        numbers = f"{feature.start:g} | {feature.half:g}"
+        rows.append(f"| {label} | {valid} | {feature.meaning} | {feature.summary} | {numbers} |")
+    return "\n".join(rows)
+
+
+def test_the_manual_lists_the_features_as_they_are():
+    assert feature_table() in MANUAL.read_text(encoding="utf-8")
+
+
+def test_patients_are_split_40_20_40_and_never_across_parts():
+    patients = np.repeat(np.arange(100), 3)
+    part = split_patients(patients, np.random.default_rng(0)).reshape(100, 3)
+    assert (part == part[:, :1]).all()
+    assert np.bincount(part[:, 0]).tolist() == [40, 20, 40]
+
+
+def test_any_stretch_of_pairs_has_each_two_stages_equally_often():
+    stage = np.repeat([-1, 0, 1, 2, 3], [50, 500, 80, 9, 2])
+    pairs = stage_pairs(stage, 1200, np.random.default_rng(0))
+    kinds = Counter(map(tuple, stage[pairs[120:240]].tolist()))
+    assert len(pairs) == 1200
+    assert kinds == dict.fromkeys([(1, 0), (2, 0), (3, 0), (2, 1), (3, 1), (3, 2)], 20)
+
+
+def test_smoothness_pairs_cross_neither_a_gap_nor_a_stay():
+    grid = points(np.repeat([0, 1], 4), [0, 1, 2, 3] * 2)
+    steps = smoothness_pairs(grid, np.arange(8) != 1, 99, np.random.default_rng(0))
+    assert sorted(steps.tolist()) == [[3, 2], [5, 4], [6, 5], [7, 6]]
+
+
+def test_order_is_chosen_first_and_then_the_smoothest_among_ties(monkeypatch):
+    def accuracy(ranker: LDSS, _):
+        if ranker.lambda_smooth == 0:
+            return 0.9 - abs(np.log(ranker.lambda_order / 300))
+        return 0.9 if ranker.lambda_smooth <= 3 else 0.8999 if ranker.lambda_smooth <= 30 else 0.89
+
+    monkeypatch.setattr(recipe, "validation_accuracy", accuracy)
+    chosen = recipe.tuned_linear([])
+    assert (chosen.lambda_order, chosen.lambda_smooth) == (300, 30)
+
+
+def test_test_patients_have_no_part_in_the_model(small_recipe):
+    rows = ward(60)
+    split = Split(Cohort.of(timelines(rows)))
+    of_test = (split.part == Part.TEST)[rows["stay"]]
+    other = rows.assign(value=rows["value"] * np.where(of_test, 0.9, 1))
+    refit = train_from_stages(Split(Cohort.of(timelines(other))))
+    assert refit.to_bytes() == train_from_stages(split).to_bytes()
+
+
+def test_children_and_the_reserved_2019_stays_are_left_out():
+    about = {"source": "challenge-2019", "record_number": [3, 4, 5, 6], "age": [50, 50, 9, np.nan]}
+    kept = Cohort.of(timelines(ward(4), about)).timelines.stays
+    assert kept["record_number"].tolist() == [3, 6]
+
+
+def test_sepsis_cannot_be_learned_without_infection():
+    rows = ward(30)
+    with pytest.raises(Refusal, match="infection column"):
+        train_from_stages(Split(Cohort.of(timelines(rows[rows["variable"] != "infection"]))))
+
+
+def test_the_manuals_example_learns_kidney_injury(tmp_path, monkeypatch, capsys, small_recipe):
+    blocks = dict(re.findall(r"```(python|sh)\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL))
+    monkeypatch.chdir(tmp_path)
+    example = {}
+    exec(blocks["python"], example)
+    for command in blocks["sh"].splitlines():
+        words = shlex.split(command)[1:]
+        assert main([*words, "--jobs=1"] if words[0] == "train" else words) == 0
+    scores = pd.read_csv("kidney-scores.csv")[["ldss", "nldss"]]
+    assert scores.corrwith(pd.Series(example["injury"]), method="spearman").min() > 0.9
+    model = SeverityModel.load(tmp_path / "kidney.icumodel")
+    assert FEATURES[model.weights.argmax()].variable == "creatinine"
+    assert model.stage_ranges == {}
+    assert model.name.startswith("Kidney")
+    assert "L-DSS: ordering accuracy 0.9" in capsys.readouterr().err
+
+
+def test_comparisons_can_overrule_the_usual_direction(small_recipe):
+    rates = np.linspace(88, 150, 40)
+    rows = pd.concat(steady([0, 1], stay, heart_rate=rate) for stay, rate in enumerate(rates))
+    slower, faster = np.triu_indices(40, 1)
+    hour = np.ones(len(slower))
+    slow_is_worse = Comparisons(points(slower, hour), points(faster, hour))
+    _, accuracy = train_from_comparisons(Cohort.of(timelines(rows)), slow_is_worse)
+    assert accuracy["ldss"].value > 0.95
+
+
+def test_one_patients_comparisons_give_a_model_but_no_accuracy(small_recipe):
+    cohort = Cohort.of(timelines(steady(range(30), heart_rate={h: 90 + h for h in range(30)})))
+    later_is_worse = Comparisons(points(0, range(5, 30)), points(0, range(25)))
+    model, accuracy = train_from_comparisons(cohort, later_is_worse)
+    assert (np.diff(model.scores(cohort.chart, cohort.grid)["ldss"]) > 0).all()
+    assert accuracy == {}
+    with pytest.raises(Refusal, match="Only 2 comparisons"):
+        train_from_comparisons(cohort, Comparisons(points(0, [3, 4]), points(0, [1, 2])))
+
+
+def test_comparisons_that_teach_nothing_give_no_model(small_recipe):
+    cohort = Cohort.of(timelines(steady(range(30))))
+    with pytest.raises(Refusal, match="No feature tells"):
+        train_from_comparisons(cohort, Comparisons(points(0, range(5, 30)), points(0, range(25))))
+
+
+@pytest.fixture
+def compared(tmp_path):
+    vitals = {"heart_rate": 80, "systolic_bp": 120, "temperature": 37}
+    chart = pd.DataFrame({"patient_id": ["007", "007", "b", "b"], **vitals})
+    chart["time"] = ["2024-03-01 08:00", "2024-03-01 20:00", "2024-03-02 09:00", "2024-03-02 11:00"]
+
+    def compared(*rows, header=REQUIRED, separator=","):
+        (tmp_path / "c.csv").write_text("\n".join([separator.join(header), *rows]))
+        return read_comparisons(tmp_path / "c.csv", Cohort.of(read(chart)))
+
+    return compared
+
+
+def test_comparisons_may_be_in_hours_or_clock_times(compared):
+    found, notes = compared("b;2024-03-02 11:30;007;1,5", separator=";")
+    moments = [(side.stay.tolist(), side.hours.tolist()) for side in (found.worse, found.better)]
+    assert moments == [([1], [2.5]), ([0], [1.5])]
+    assert notes == []
+
+
+def test_each_comparison_left_out_is_reported_with_its_row(compared):
+    found, notes = compared("007,1,b,1", "7,1,b,1", "007,soon,b,1", "b,2,b,2", "007,9,b,1")
+    assert len(found) == 1
+    causes = ["that id (row 3)", "has none (row 4)", "itself (row 5)", "that time (row 6)"]
+    assert all(cause in note for cause, note in zip(causes, notes, strict=True))
+
+
+def test_comparisons_under_other_headers_are_refused(compared):
+    with pytest.raises(Refusal, match="worse_patient_id"):
+        compared("007,1,b,1", header=["a", "a_time", "b", "b_time"])

@@ -1,0 +1,43 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from icu_models.readers.files import Upload
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.read import read
+from tools.reference import generated
+
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
+
+
+def test_the_templates_and_the_manuals_tables_are_current():
+    stale = [p for p, text in generated(ROOT).items() if p.read_text(encoding="utf-8") != text]
+    assert not stale, "run: python -m tools.reference"
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("admissions", {"age": "50"}),
+        ("timeline-wide", {"time": "0", "heart_rate": "80"}),
+        ("timeline-long", {"time": "0", "variable": "heart_rate", "value": "80"}),
+    ],
+)
+def test_every_column_of_a_template_is_understood(name, row):
+    header = (ROOT / "assets" / "templates" / f"{name}.csv").read_text(encoding="utf-8")
+    cells = ",".join(row.get(column, "") for column in header.strip().split(","))
+    records = read(Upload(name, (header + cells).encode()))
+    assert (records.report.lines(), records.stays["problem"].tolist()) == ([], [""])
+
+
+def test_the_manuals_examples_are_read_whole():
+    examples = re.findall(r"```csv\n(.*?)```", PAGE, re.DOTALL)
+    assert len(examples) == 4
+    for example in examples:
+        report = read(Upload("example.csv", example.encode())).report
+        assert report.discards.empty
+        assert report.columns["variable"].all()
+    (mapping,) = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
+    assert Mapping.from_bytes(mapping.encode()).columns["Krea"].unit == "µmol/L"
