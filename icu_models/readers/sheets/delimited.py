@@ -22,7 +22,7 @@ from icu_models.readers.sheets.heading import TOP_ROWS, Heading, Rows, find_head
 from icu_models.readers.sheets.sheet import Sheet, check_size
 
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_16", "utf_8", "cp1252", "latin_1"]  # what Excel writes
+ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # what Excel writes
 TOP_CHARACTERS = 120_000
 
 
@@ -30,9 +30,11 @@ def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     """None for a file with nothing in it."""
     height = max(data.count(b"\n"), data.count(b"\r"))
     check_size(name, height, 1)
-    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=9)
-    # A table of numbers is too unlike prose for the library's own ranking.
-    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=""))
+    # A table of numbers is no prose: the least possible sample turns off the guess by language.
+    reading = charset_normalizer.from_bytes(data, steps=1, chunk_size=1, cp_isolation=ENCODINGS)
+    if not reading:
+        raise Refusal(f'{name} is in an unknown text encoding. Save it as "CSV UTF-8".')
+    text = str(reading.best())
     if not text.strip(PADDING + SEPARATORS):
         return None
     separator, top, heading = _dialect(name, text[:TOP_CHARACTERS], mapping)

@@ -143,3 +143,16 @@ def test_a_mapping_survives_saving_and_applies_to_a_long_files_names():
 def test_a_bad_mapping_is_refused(content, message):
     with pytest.raises(Refusal, match=message):
         Mapping.from_bytes(content.encode())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Müller", "±µ°", "O’Neil—é"])
+def test_a_few_accents_among_numbers_are_read_as_they_were_saved(encoding, name):
+    text = f"patient_id;age;creatinine (µmol/L)\r\n{name};70;176,8\r\n"
+    stays = read(Upload("file.csv", text.encode(encoding))).stays
+    assert (stays["patient_id"][0], stays["creatinine_max"][0]) == (name, 2)
+
+
+def test_an_unknown_encoding_is_named_as_the_cause():
+    with pytest.raises(Refusal, match="unknown text encoding"):
+        read(Upload("file.csv", "patient_id,age\n、,70\n".encode("shift_jis")))
