@@ -47,7 +47,7 @@ class ReadReport:
         if len(self.discards) > MOST_DISCARDS_LISTED:
             counts += self.discards.groupby(["column", "cause"]).size().items()
         by_cause: dict[str, list[str]] = {}
-        for (name, cause), count in sorted(counts, key=lambda counted: -counted[1]):
+        for (name, cause), count in sorted(counts, key=lambda counted: (-counted[1], counted[0])):
             by_cause.setdefault(cause, []).append(f"{name} {count:,}")
         return lines + [f"Left out ({why}): {', '.join(some)}." for why, some in by_cause.items()]
 
