@@ -9,15 +9,9 @@ from itertools import combinations, product
 import numpy as np
 
 from icu_models.learners.base import Learner
-from icu_models.learners.newton import (
-    Fit,
-    Standardised,
-    costs_of_dropping,
-    gains_from_adding,
-    newton,
-    without,
-)
+from icu_models.learners.terms import Standardised, costs_of_dropping, gains_from_adding, without
 from icu_models.predictors import Basis, Factor, Linear, Shape
+from icu_models.predictors.newton import Fit, newton
 
 Term = tuple[Factor, ...]
 Model = tuple[list[Term], Fit]

@@ -5,8 +5,9 @@ from scipy.linalg import eigh
 from scipy.optimize import brentq
 
 from icu_models.learners.base import Learner
-from icu_models.learners.newton import RIDGE, Standardised, newton
+from icu_models.learners.terms import Standardised
 from icu_models.predictors import Basis, Factor, Linear, Shape
+from icu_models.predictors.newton import RIDGE, newton
 
 KNOTS = 8
 MOST_LEVELS_OF_A_CATEGORY = 4

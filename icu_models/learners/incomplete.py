@@ -8,7 +8,7 @@ import pandas as pd
 from icu_models.learners.base import Learner, draw_seed, optional_library
 from icu_models.learners.export import from_lightgbm
 from icu_models.learners.logistic import ridge_logistic
-from icu_models.learners.newton import Standardised
+from icu_models.learners.terms import Standardised
 from icu_models.learners.tree_ensembles import SETTINGS
 from icu_models.predictors import Basis, Factor, Predictor, Shape
 

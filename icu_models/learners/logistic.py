@@ -8,17 +8,15 @@ from sklearn import linear_model
 
 from icu_models.learners.base import Learner, draw_seed
 from icu_models.learners.folds import assign_folds
-from icu_models.learners.newton import (
-    RIDGE,
-    Fit,
+from icu_models.learners.terms import (
+    LassoPenalty,
     Standardised,
     costs_of_dropping,
-    deviance,
     gains_from_adding,
-    newton,
     without,
 )
 from icu_models.predictors import Linear
+from icu_models.predictors.newton import RIDGE, Fit, deviance, newton
 
 
 def ridge_logistic(
@@ -103,7 +101,7 @@ class Lasso(Learner):
             if len(totals) - np.argmin(totals) > self.PATIENCE:
                 break
         self.penalty_ = float(penalties[np.argmin(totals)])
-        fit = newton(columns.design, y, lasso=self.penalty_ * len(y))
+        fit = newton(columns.design, y, penalty=LassoPenalty(self.penalty_ * len(y)))
         return columns.to_linear(fit.coefficients)
 
     @staticmethod
@@ -114,7 +112,9 @@ class Lasso(Learner):
         seen, outcome, unseen = np.asfortranarray(design[~test]), y[~test], design[test]
         beta = None
         for penalty in penalties * len(outcome):
-            fit = newton(seen, outcome, start=beta, lasso=penalty, tolerance=len(y) / 500)
+            fit = newton(
+                seen, outcome, start=beta, penalty=LassoPenalty(penalty), tolerance=len(y) / 500
+            )
             beta = fit.coefficients
             yield deviance(unseen @ beta, y[test])
 

@@ -6,7 +6,7 @@ floor made from that prior, so a convex mix of them is monotone and keeps the fl
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from icu_models.learners.base import Learner, draw_seed, optional_library
 from icu_models.learners.export import from_lightgbm
 from icu_models.learners.incomplete import SUBSAMPLED
 from icu_models.predictors import Ensemble, Network, Predictor
+from icu_models.predictors.newton import newton
 from icu_models.predictors.ramps import ramp_model, ramps
 
 Prior = Sequence[np.ndarray]
@@ -94,31 +95,32 @@ class MonotoneAdditive(Learner):
         centre: np.ndarray,
         start: np.ndarray | None = None,
     ) -> np.ndarray:
-        """Newton's method, each step an exact least-squares fit above the floor."""
         lowest = np.r_[LOWEST_INTERCEPT, floor_of(design * weight[:, None], self.prior)]
         design = np.column_stack([np.ones(len(y)), design])
         precision = block_diag(1e-6, np.linalg.inv(self._prior_covariance()))
-        centre = np.r_[0.0, centre]
+        prior = _BoundedPrior(np.r_[0.0, centre], precision, lowest)
+        start = np.maximum(np.r_[logit(y.mean()), lowest[1:]] if start is None else start, lowest)
+        fit = newton(design, y, 0, start, prior, weight=weight)
+        return np.maximum(fit.coefficients, lowest)
 
-        def loss(beta: np.ndarray) -> float:
-            margin, away = design @ beta, beta - centre
-            return weight @ (np.logaddexp(0, margin) - y * margin) + away @ precision @ away / 2
 
-        beta = np.maximum(np.r_[logit(y.mean()), lowest[1:]] if start is None else start, lowest)
-        for _ in range(50):
-            risk = expit(design @ beta)
-            gradient = design.T @ (weight * (risk - y)) + precision @ (beta - centre)
-            scaled = design * np.sqrt(weight * risk * (1 - risk))[:, None]
-            root = cholesky(scaled.T @ scaled + precision)
-            target = root @ (beta - lowest) - solve_triangular(root, gradient, trans="T")
-            step = lowest + nnls(root, target)[0] - beta
-            before = loss(beta)
-            while loss(beta + step) > before + 1e-9:
-                step /= 2
-            beta = np.maximum(beta + step, lowest)
-            if np.abs(step).max() < 1e-2:  # Convergence is quadratic: about 1e-4 is left.
-                break
-        return beta
+@dataclass(frozen=True)
+class _BoundedPrior:
+    """A normal prior on coefficients that may not fall below `lowest`."""
+
+    centre: np.ndarray
+    precision: np.ndarray
+    lowest: np.ndarray
+
+    def cost(self, beta: np.ndarray) -> float:
+        return float((beta - self.centre) @ self.precision @ (beta - self.centre))
+
+    def step(self, information: np.ndarray, gradient: np.ndarray, beta: np.ndarray) -> np.ndarray:
+        """An exact least-squares fit above the floor."""
+        root = cholesky(information + self.precision)
+        pull = gradient - self.precision @ (beta - self.centre)
+        target = root @ (beta - self.lowest) + solve_triangular(root, pull, trans="T")
+        return self.lowest + nnls(root, target)[0] - beta
 
 
 class _AboveFloor(Learner):

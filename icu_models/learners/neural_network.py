@@ -8,7 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from icu_models.learners.base import Learner
-from icu_models.learners.newton import Standardised
+from icu_models.learners.terms import Standardised
 from icu_models.predictors import Network
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from icu_models.metrics import logistic
 from icu_models.metrics.estimate import (
     Estimate,
     Undefined,
@@ -16,6 +15,16 @@ from icu_models.metrics.estimate import (
     proportion,
     standard_error,
 )
+from icu_models.predictors.newton import deviance, newton
+
+# A probability of exactly 0 or 1 has no logit.
+SMALLEST_PROBABILITY = 1e-9
+TOLERANCE = 1e-9
+
+
+class Line(NamedTuple):
+    coefficients: list[Estimate]
+    deviance: float
 
 
 class Cox(NamedTuple):
@@ -34,6 +43,11 @@ class Bin(NamedTuple):
     n: int
     predicted: float
     observed: Estimate
+
+
+def logit(probability: np.ndarray) -> np.ndarray:
+    inside = np.clip(probability, SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY)
+    return np.log(inside / (1 - inside))
 
 
 def brier(y: ArrayLike, risk: ArrayLike) -> Estimate:
@@ -75,22 +89,36 @@ def calibration_curve(y: ArrayLike, risk: ArrayLike, bins: int) -> list[Bin]:
     ]
 
 
-def calibration_line(y: ArrayLike, risk: ArrayLike) -> logistic.Fit:
+def calibration_line(y: ArrayLike, risk: ArrayLike) -> Line:
     """The intercept and slope of the observed log odds on the predicted."""
     y, risk = checked(y, risk)
-    log_odds = logistic.logit(risk)
+    log_odds = logit(risk)
     positives, negatives = log_odds[y], log_odds[~y]
-    if np.ptp(log_odds) < logistic.TOLERANCE:
+    if np.ptp(log_odds) < TOLERANCE:
         raise Undefined("every prediction is the same")
     if positives.min() >= negatives.max() or positives.max() <= negatives.min():
         raise Undefined("the predictions separate the outcomes completely")
-    return logistic.fit(y, log_odds)
+    return _regress(y, log_odds)
 
 
 def cox_calibration(y: ArrayLike, risk: ArrayLike) -> Cox:
     y, risk = checked(y, risk)
-    log_odds = logistic.logit(risk)
-    (intercept, slope), deviance = calibration_line(y, risk)
-    (shift,), _ = logistic.fit(y, offset=log_odds)
-    chi_square = max(logistic.deviance(y, log_odds) - deviance, 0)
+    log_odds = logit(risk)
+    (intercept, slope), misfit = calibration_line(y, risk)
+    (shift,), _ = _regress(y, offset=log_odds)
+    chi_square = max(deviance(log_odds, y) - misfit, 0)
     return Cox(intercept, slope, shift, (chi_square - 2) / len(y), math.exp(-chi_square / 2))
+
+
+def _regress(y: np.ndarray, *columns: np.ndarray, offset: np.ndarray | float = 0.0) -> Line:
+    """Maximum likelihood. The intercept is the first coefficient."""
+    design = np.stack([np.ones(len(y)), *columns]).T
+    # From far away, where every risk is near 0 or 1, Newton's first step is astronomical.
+    start = np.zeros(design.shape[1])
+    start[0] = logit(y.mean()) - np.mean(offset)
+    fit = newton(design, y.astype(float), 0, start, tolerance=TOLERANCE, offset=offset)
+    if not fit.converged:
+        raise Undefined("the fit does not converge")
+    covariance = np.linalg.inv(design.T * (fit.risk * (1 - fit.risk)) @ design)
+    estimates = map(Estimate.normal, fit.coefficients, np.sqrt(np.diag(covariance)))
+    return Line(list(estimates), fit.deviance)

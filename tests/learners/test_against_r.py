@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from icu_models.learners.library import paper_library
-from icu_models.learners.newton import Standardised, newton
+from icu_models.learners.terms import LassoPenalty, Standardised
 from icu_models.learners.weights import convex_weights
+from icu_models.predictors.newton import newton
 
 
 def answers(name):
@@ -29,7 +30,7 @@ def test_a_learner_without_chance_in_it_gives_every_patient_the_risk_that_r_does
 
 
 def test_the_lasso_at_one_penalty_is_glmnets():
-    fit = newton(Standardised.of(X).design, Y, lasso=0.02 * len(Y))
+    fit = newton(Standardised.of(X).design, Y, penalty=LassoPenalty(0.02 * len(Y)))
     np.testing.assert_allclose(fit.risk, answers("fitted")["lasso_at_0.02"], atol=2e-4)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from icu_models.metrics import calibration, ranking, reclassification
-from icu_models.metrics.logistic import expit
+from icu_models.predictors.base import logistic
 
 INTERCEPT, SLOPE = -0.4, 0.8
 COHORTS, SIZE = 1000, 800
@@ -12,8 +12,8 @@ COHORTS, SIZE = 1000, 800
 
 def simulate(random, size):
     log_odds = random.normal(-1.8, 1.4, size)
-    y = random.random(size) < expit(INTERCEPT + SLOPE * log_odds)
-    return y, expit(log_odds), expit(log_odds + random.normal(0.5, 1, size))
+    y = random.random(size) < logistic(INTERCEPT + SLOPE * log_odds)
+    return y, logistic(log_odds), logistic(log_odds + random.normal(0.5, 1, size))
 
 
 def estimates(y, risk, rival):

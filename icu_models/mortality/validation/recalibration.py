@@ -6,12 +6,12 @@ import numpy as np
 
 from icu_models.errors import Refusal
 from icu_models.learners.folds import assign_folds
-from icu_models.metrics.calibration import calibration_line
+from icu_models.metrics.calibration import calibration_line, logit
 from icu_models.metrics.estimate import Estimate, Undefined, mean
-from icu_models.metrics.logistic import expit, logit
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.mortality.validation.aggregate import Json, as_json, performance, too_few
 from icu_models.mortality.validation.cohort import Validation
+from icu_models.predictors.base import logistic
 
 FOLDS = 10
 SEED = 0
@@ -29,7 +29,7 @@ class Recalibration:
     def findings(self) -> list[str]:
         intercept, slope = (self.result[name]["value"] for name in ("intercept", "slope"))
         examples = np.array([0.05, 0.2, 0.5])
-        moves = zip(examples, expit(intercept + slope * logit(examples)), strict=True)
+        moves = zip(examples, logistic(intercept + slope * logit(examples)), strict=True)
         before, after = (self.result[when]["brier"]["value"] for when in ("before", "after"))
         gain = self.result["brier_gain"]
         if gain["low"] > 0:
@@ -97,7 +97,7 @@ def _cross_validated(died: np.ndarray, risk: np.ndarray, patients: np.ndarray) -
     for fold in range(FOLDS):
         rows = folds == fold
         intercept, slope = _line(died[~rows], risk[~rows])
-        held_out[rows] = expit(intercept.value + slope.value * logit(risk[rows]))
+        held_out[rows] = logistic(intercept.value + slope.value * logit(risk[rows]))
     return held_out
 
 

@@ -5,18 +5,18 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from icu_models.metrics.logistic import expit
 from icu_models.mortality.validation.aggregate import aggregate
 from icu_models.mortality.validation.verdict import verdict
+from icu_models.predictors.base import logistic
 
 
 def simulated(size=4000, shift=0.0, stretch=1.0):
     """SICULA's log odds are the true ones, moved by `shift` and `stretch`. SAPS II is noisier."""
     random = np.random.default_rng(1)
     log_odds = random.normal(-2, 1.6, size)
-    died = random.random(size) < expit(log_odds)
+    died = random.random(size) < logistic(log_odds)
     noisy = log_odds + random.normal(1, 1.5, size)
-    risks = {"sicula_risk": expit(shift + stretch * log_odds), "saps2_risk": expit(noisy)}
+    risks = {"sicula_risk": logistic(shift + stretch * log_odds), "saps2_risk": logistic(noisy)}
     return died, pd.DataFrame(risks)
 
 

@@ -4,20 +4,20 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from icu_models.metrics.logistic import expit
 from icu_models.mortality.evidence.beside_paper import losses
 from icu_models.mortality.evidence.report import evidence_report
 from icu_models.mortality.validation.aggregate import aggregate
+from icu_models.predictors.base import logistic
 
 
 def evidence(noise=0.0, shift=0.0, ensemble_error=0.08, size=3000):
     """SICULA is the truth, but for `noise` and `shift`. The other models have some noise."""
     random = np.random.default_rng(0)
     log_odds = random.normal(-2, 4, size)
-    died = random.random(size) < expit(log_odds)
-    risks = {"sicula_risk": expit(log_odds + shift + random.normal(0, noise, size))}
+    died = random.random(size) < logistic(log_odds)
+    risks = {"sicula_risk": logistic(log_odds + shift + random.normal(0, noise, size))}
     for name in ("sl2_risk", "saps2_risk", "apache4_risk"):
-        risks[name] = expit(log_odds + random.normal(0, 1 + noise / 2, size))
+        risks[name] = logistic(log_odds + random.normal(0, 1 + noise / 2, size))
     study = {"method": "Made up.", "aggregate": aggregate(died, pd.DataFrame(risks))}
     learners = [
         {"name": name, "error": error, "error_se": 0.001, "auroc": 0.8, "weight": weight}

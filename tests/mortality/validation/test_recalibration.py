@@ -2,19 +2,20 @@ import numpy as np
 import pytest
 
 from icu_models.errors import Refusal
-from icu_models.metrics.logistic import expit, logit
+from icu_models.metrics.calibration import logit
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.mortality.validation.recalibration import fit_recalibration, recalibrate
 from icu_models.mortality.validation.summary import summary
 from icu_models.mortality.validation.verdict import verdict
+from icu_models.predictors.base import logistic
 from tests.mortality.validation.made_up import made_up_cohort
 
 
 def fitted(size, intercept, slope, seed=0):
     random = np.random.default_rng(seed)
     log_odds = random.normal(-2, 1.4, size)
-    died = random.random(size) < expit(intercept + slope * log_odds)
-    return fit_recalibration(died, expit(log_odds), np.arange(size))
+    died = random.random(size) < logistic(intercept + slope * log_odds)
+    return fit_recalibration(died, logistic(log_odds), np.arange(size))
 
 
 @pytest.mark.parametrize(("intercept", "slope"), [(-0.7, 1.0), (0.5, 0.6), (0.3, 1.5)])
@@ -46,7 +47,7 @@ def test_the_file_gives_the_recalibrated_risks_and_names_the_icu(cohort, validat
     model = SiculaModel.load(recalibration.model.to_bytes())
     old, new = before.scored.table, validated(cohort, model=model).scored.table
     intercept, slope = (recalibration.result[name]["value"] for name in ("intercept", "slope"))
-    expected = expit(intercept + slope * logit(old["sicula_risk"]))
+    expected = logistic(intercept + slope * logit(old["sicula_risk"]))
     np.testing.assert_allclose(new["sicula_risk"], expected, atol=1e-6)
     assert new["sicula_risk"].sum() == pytest.approx((cohort["died"] == "yes").sum(), abs=1e-3)
     assert "St Elsewhere, 600 stays" in model.name

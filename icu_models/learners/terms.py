@@ -1,22 +1,12 @@
-"""Penalised logistic regression by Newton's method, for the learners that refit it many times.
-
-scikit-learn's solvers take neither a penalty per coefficient nor a start from a smaller model,
-and do not return the information matrix that stepwise tests need.
-"""
+"""What the logistic learners share: standard columns, the lasso, and stepwise tests."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from scipy.special import expit
 
 from icu_models.predictors import Basis, Linear
-
-# On standardised columns: too small to matter, but keeps collinear or separated fits finite.
-RIDGE = 1e-4
-MAX_STEPS = 50
-MAX_HALVINGS = 30
+from icu_models.predictors.newton import RIDGE, Fit
 
 
 @dataclass(frozen=True)
@@ -44,59 +34,21 @@ class Standardised:
         return Linear(basis, slopes, intercept, "logit")
 
 
-class Fit(NamedTuple):
-    coefficients: np.ndarray
-    deviance: float
-    risk: np.ndarray
-    information: np.ndarray
-    """With the penalty, as it was before the last step."""
+@dataclass(frozen=True)
+class LassoPenalty:
+    """2·strength·Σ|β|, which spares the first coefficient."""
 
+    strength: float
 
-def deviance(margin: np.ndarray, y: np.ndarray) -> float:
-    softplus = np.log(1 + np.exp(-np.abs(margin))) + np.maximum(margin, 0)
-    return 2 * float(softplus.sum() - y @ margin)
+    def cost(self, beta: np.ndarray) -> float:
+        return 2 * self.strength * np.abs(beta[1:]).sum()
 
-
-def newton(
-    design: np.ndarray,
-    y: np.ndarray,
-    ridge: float | np.ndarray = RIDGE,
-    start: np.ndarray | None = None,
-    lasso: float = 0.0,
-    tolerance: float = 1e-3,
-) -> Fit:
-    """Minimise deviance + Σ ridge·β² + 2·lasso·Σ|β|. The lasso spares the first coefficient."""
-
-    def evaluate(beta: np.ndarray) -> tuple[np.ndarray, float, float]:
-        margin = design @ beta
-        misfit = deviance(margin, y)
-        return margin, misfit, misfit + np.sum(ridge * beta**2) + 2 * lasso * np.abs(beta[1:]).sum()
-
-    beta = np.zeros(design.shape[1]) if start is None else start
-    margin, misfit, loss = evaluate(beta)
-    risk = expit(margin)
-    for _ in range(MAX_STEPS):
-        weighted = design * np.sqrt(risk * (1 - risk))[:, None]
-        information = weighted.T @ weighted + np.eye(len(beta)) * ridge
-        gradient = (y - risk) @ design - ridge * beta
-        if lasso:
-            step = lasso_step(information, gradient, beta, lasso)
-        else:
-            step = np.linalg.solve(information, gradient)
-        before = loss
-        for _ in range(MAX_HALVINGS):
-            margin, misfit, loss = evaluate(beta + step)
-            if loss <= before + 1e-9:
-                break
-            step = step / 2
-        beta, risk = beta + step, expit(margin)
-        if before - loss < tolerance:
-            break
-    return Fit(beta, misfit, risk, information)
+    def step(self, information: np.ndarray, gradient: np.ndarray, beta: np.ndarray) -> np.ndarray:
+        return _lasso_step(information, gradient, beta, self.strength)
 
 
 @njit(cache=True, nogil=True)
-def lasso_step(
+def _lasso_step(
     information: np.ndarray, gradient: np.ndarray, beta: np.ndarray, lasso: float
 ) -> np.ndarray:
     """Coordinate descent on the quadratic approximation (Friedman, Hastie and Tibshirani 2010)."""
