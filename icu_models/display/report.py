@@ -7,8 +7,6 @@ from typing import Any
 import pandas as pd
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-from plotly.io import to_html
-from plotly.offline import get_plotlyjs
 
 
 @cache
@@ -27,6 +25,9 @@ def templates(package: str = __package__) -> Environment:
 
 def render(template_name: str, package: str = __package__, *, title: str, **context: Any) -> bytes:
     """Fill a template that extends shell.html."""
+    # Plotly is imported late, here and below: the form's result has templates, but no chart.
+    from plotly.offline import get_plotlyjs
+
     shell = {"title": title, "today": date.today(), "plotly_js": Markup(get_plotlyjs())}
     template = templates(package).get_template(template_name)
     return template.render(shell | context).encode()
@@ -34,6 +35,8 @@ def render(template_name: str, package: str = __package__, *, title: str, **cont
 
 def _chart(figure: Any) -> Markup:
     """A Plotly figure, or the plain dict of one."""
+    from plotly.io import to_html
+
     config = {"displayModeBar": False}
     plot = to_html(figure, config, full_html=False, include_plotlyjs=False, validate=False)
     return Markup(f"<figure>{plot}</figure>")

@@ -52,6 +52,13 @@ class Scored:
         )
 
     @cached_property
+    def unscored(self) -> dict[str, np.ndarray]:
+        reasons = caveats.unscored_values(self.first_day)
+        for published in SCORES.values():
+            reasons |= published.unscored(self.first_day)
+        return reasons
+
+    @cached_property
     def notes(self) -> dict[str, np.ndarray]:
         notes = caveats.notes(self.first_day)
         if "long_gap" in self.records.stays:
@@ -66,7 +73,7 @@ class Scored:
         day, scored = self.first_day, self.refusals == ""
         learned = self.model.risks(day, self.scores)
         figures = self.published | {name: learned[name].to_numpy() for name in learned}
-        reasons = [phrases.listed(caveats.unscored_values(day))]
+        reasons = [phrases.listed(self.unscored)]
         if isinstance(self.records, Timelines):
             extended = self.model.extended_risk(self.records, day, self.hours)
             figures["extended_risk"] = extended["extended_risk"].to_numpy()

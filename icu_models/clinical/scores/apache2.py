@@ -110,6 +110,27 @@ def apache2_risk(total: np.ndarray, table: pd.DataFrame) -> np.ndarray:
     return logistic(-3.517 + 0.146 * total + 0.603 * emergency + weight)
 
 
+def _ratio_unused(table: pd.DataFrame, *, with_pao2: bool) -> np.ndarray:
+    columns = ("pao2_min", "pao2_fio2_min", "pao2_low_oxygen", "aado2_high_oxygen")
+    pao2, ratio, low, high = (~np.isnan(table[column].to_numpy()) for column in columns)
+    return ratio & ~low & ~high & (pao2 == with_pao2)
+
+
+_NEEDS_GAS = "APACHE II's oxygenation needs PaO2, FiO2 and, from FiO2 0.5, PaCO2 of one gas"
+_NOT_RATIO = "APACHE II scores oxygenation from PaO₂ and FiO₂, not their ratio"
+
 APACHE2 = Published(
-    "apache2", "APACHE II", 1985, 71, apache2, "#009E73", "diamond", apache2_risk, INPUTS
+    "apache2",
+    "APACHE II",
+    1985,
+    71,
+    apache2,
+    "#009E73",
+    "diamond",
+    variables=(*BANDS, "bicarbonate", "gcs", "age", "admission_type", *CHRONIC_HEALTH),
+    modifiers=("acute_renal_failure", "apache_diagnosis"),
+    equation=apache2_risk,
+    inputs=INPUTS,
+    unscored=lambda table: {_NEEDS_GAS: _ratio_unused(table, with_pao2=True)},
+    hints=lambda table: {_NOT_RATIO: _ratio_unused(table, with_pao2=False)},
 )

@@ -5,10 +5,14 @@ import pandas as pd
 
 from icu_models.clinical.formulas import SHORTEST_URINE_COLLECTION
 from icu_models.clinical.gcs import GcsRule
+from icu_models.clinical.scores.registry import SCORES
+from icu_models.clinical.scores.score import Rules
 from icu_models.variables.dictionary import ADULT_AGE
 
 UNDER_AGE = f"Under {ADULT_AGE}: these scores are for adults"
 LONG_GAP = "The vital signs pause for over 24 h: check for a second stay or a mistyped date"
+# In mmHg. A ratio in mmHg that is given as kPa lands above this, and would pass as healthy.
+HIGHEST_LIKELY_RATIO = 750
 
 _GCS_NOTES = {
     GcsRule.LOWEST: "GCS is the lowest charted",
@@ -17,40 +21,52 @@ _GCS_NOTES = {
     GcsRule.LAST_WHEN_VENTILATED: "GCS is the last charted: ventilated, with no record of sedation",
     GcsRule.VERBAL_COUNTED_ONE: "GCS counts the missing verbal score as 1: ventilated",
 }
-# Each input of the scores, by its name in the dictionary, and its column in a first-day table.
-_INPUTS = {
-    **{name: name for name in ("age", "admission_type", "gcs", "ventilated")},
-    **{
-        name: f"{name}_min"
-        for name in (
-            *("heart_rate", "systolic_bp", "mean_arterial_pressure", "respiratory_rate"),
-            *("temperature", "pao2_fio2", "ph", "bun", "creatinine", "bilirubin", "sodium"),
-            *("potassium", "bicarbonate", "wbc", "platelets", "hematocrit"),
-        )
-    },
-    "urine_output": "urine_per_day",
-    **{name: name for name in ("aids", "metastatic_cancer", "hematologic_malignancy")},
-    "chronic_organ_failure": "chronic_organ_failure",
-}
+# The order in which missing variables are listed. Any other that a score takes follows them.
+_ORDER = (
+    *("age", "admission_type", "gcs", "ventilated", "heart_rate", "systolic_bp"),
+    *("mean_arterial_pressure", "respiratory_rate", "temperature", "pao2_fio2", "ph", "bun"),
+    *("creatinine", "bilirubin", "sodium", "potassium", "bicarbonate", "wbc", "platelets"),
+    *("hematocrit", "urine_output", "aids", "metastatic_cancer", "hematologic_malignancy"),
+)
 
 
-def missing_inputs(table: pd.DataFrame) -> dict[str, np.ndarray]:
-    return {name: pd.isna(table[column].array) for name, column in _INPUTS.items()}
+def columns_of(name: str) -> tuple[str, ...]:
+    """Where a first-day table may hold a variable."""
+    return ("urine_per_day",) if name == "urine_output" else (name, f"{name}_min", f"{name}_max")
 
 
-def refusals(table: pd.DataFrame) -> dict[str, np.ndarray]:
+def missing_inputs(table: pd.DataFrame) -> Rules:
+    taken = [name for published in SCORES.values() for name in published.variables]
+    return {
+        name: pd.isna(table[next(column for column in columns_of(name) if column in table)].array)
+        for name in dict.fromkeys((*_ORDER, *taken))
+        if name in taken
+    }
+
+
+def doubts(table: pd.DataFrame, ratio_name: str = "PaO2/FiO2") -> Rules:
+    """What was scored as given, but may not be what was meant."""
+    ratio = table["pao2_fio2_min"].to_numpy()
+    return {
+        "Ventilation was not answered, and counts as no": (
+            ~np.isnan(ratio) & table["ventilated"].isna().to_numpy()
+        ),
+        f"{ratio_name} is more than lungs give: check the unit": ratio > HIGHEST_LIKELY_RATIO,
+    }
+
+
+def refusals(table: pd.DataFrame) -> Rules:
     """Why a whole stay gets no score."""
     age = table["age"].to_numpy(float)
     return {"No usable age": np.isnan(age), UNDER_AGE: age < ADULT_AGE}
 
 
-def unscored_values(table: pd.DataFrame) -> dict[str, np.ndarray]:
+def unscored_values(table: pd.DataFrame) -> Rules:
     """Why a value that was given does not count."""
 
     def absent(column: str) -> np.ndarray:
         return np.isnan(table[column].to_numpy())
 
-    no_oxygenation = absent("pao2_low_oxygen") & absent("aado2_high_oxygen")
     vital_signs = ("heart_rate_min", "systolic_bp_min", "mean_arterial_pressure_min")
     return {
         "The record has no heart rate or blood pressure in its first 24 h": (
@@ -65,13 +81,10 @@ def unscored_values(table: pd.DataFrame) -> dict[str, np.ndarray]:
         "PaO2/FiO2 is unknown: no one FiO2 belongs to the PaO2": (
             ~absent("pao2_min") & absent("pao2_fio2_min")
         ),
-        "APACHE II's oxygenation needs PaO2, FiO2 and, from FiO2 0.5, PaCO2 of one gas": (
-            ~absent("pao2_min") & ~absent("pao2_fio2_min") & no_oxygenation
-        ),
     }
 
 
-def notes(table: pd.DataFrame) -> dict[str, np.ndarray]:
+def notes(table: pd.DataFrame) -> Rules:
     """Caveats that concern every score."""
     rule, urine_hours = table["gcs_rule"].to_numpy(), table["urine_hours"].to_numpy()
     return {

@@ -94,5 +94,6 @@ SAPS2 = Published(
     saps2,
     "#E69F00",
     "square",
+    variables=(*BANDS, "ventilated", *CHRONIC_DISEASE_POINTS, "admission_type"),
     equation=lambda total, _: saps2_risk(total),
 )

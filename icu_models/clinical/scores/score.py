@@ -9,6 +9,9 @@ import pandas as pd
 
 from icu_models.variables.dictionary import VARIABLES
 
+Rules = dict[str, np.ndarray]
+"""Sentences, each with the rows of a table that it applies to."""
+
 
 def above(cut: float) -> float:
     """A cut for a band that starts just over `cut`, not at it."""
@@ -129,12 +132,19 @@ class Published:
     points: Callable[[pd.DataFrame], Score]
     colour: str
     marker: str  # a Plotly symbol
+    # The variables that it takes, by their names in the dictionary. They are reported if missing.
+    variables: tuple[str, ...]
     # Hospital mortality from the total and the table, where the authors gave an equation.
     equation: Callable[[np.ndarray, pd.DataFrame], np.ndarray] | None = None
     # The columns of worst values that `points` needs, where it is also scored hour by hour.
     inputs: tuple[str, ...] = ()
     # Its components are organs. Such a score is followed in a trajectory.
     by_organ: bool = False
+    # Treatments and conditions that bear on it when stated, and are not reported if missing.
+    modifiers: tuple[str, ...] = ()
+    # Why it cannot use a value that was given, and what else a person at the form could enter.
+    unscored: Callable[[pd.DataFrame], Rules] = lambda _: {}
+    hints: Callable[[pd.DataFrame], Rules] = lambda _: {}
 
     @property
     def risk_column(self) -> str:

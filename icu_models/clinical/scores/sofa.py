@@ -96,5 +96,18 @@ def _renal(table: pd.DataFrame) -> Component:
 
 
 SOFA = Published(
-    "sofa", "SOFA", 1996, 24, sofa, "#CC79A7", "triangle-up", inputs=INPUTS, by_organ=True
+    "sofa",
+    "SOFA",
+    1996,
+    24,
+    sofa,
+    "#CC79A7",
+    "triangle-up",
+    variables=(
+        *("pao2_fio2", "ventilated", "platelets", "bilirubin", "mean_arterial_pressure", "gcs"),
+        *("creatinine", "urine_output"),
+    ),
+    modifiers=(*DRUGS, "renal_replacement"),
+    inputs=INPUTS,
+    by_organ=True,
 )

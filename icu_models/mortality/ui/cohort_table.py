@@ -54,8 +54,8 @@ def show_cohort() -> None:
     )
     if data is None:
         st.caption(
-            "Every row gets SAPS II, APACHE II, SOFA and SICULA. Only the age is required. "
-            "Files stay in memory, and are never written to disk."
+            f"Every row gets {', '.join(one.label for one in SCORES.values())} and SICULA. "
+            "Only the age is required. Files stay in memory, and are never written to disk."
         )
         return
     model = SICULA.in_use()

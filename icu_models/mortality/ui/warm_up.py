@@ -18,9 +18,10 @@ def _score_someone() -> None:
     from icu_models.mortality.ui.form.analysis import Analysis
     from icu_models.mortality.ui.form.fields import PRESETS
     from icu_models.mortality.ui.form.state import Typed
-    from icu_models.mortality.ui.result import comparison
+    from icu_models.mortality.ui.result import view
     from icu_models.mortality.ui.result.facts import Facts
 
     import_module("icu_models.mortality.ui.result.details")
     analysis = Analysis({"age": (Typed("60", ""),)}, SiculaModel.load())
-    comparison.answer(Facts(analysis, PRESETS["US"], every_score=True))
+    for every_score in (False, True):
+        view.answer_and_working(Facts(analysis, PRESETS["US"], every_score))

@@ -13,9 +13,9 @@ from icu_models.mortality.ui.form.examples import MADE_UP_STAYS
 from icu_models.mortality.ui.form.fields import FIELDS, PRESETS
 from icu_models.mortality.ui.form.filling import fill
 from icu_models.mortality.ui.form.state import NOT_MEASURED, Typed
-from icu_models.mortality.ui.result import comparison, mortality
 from icu_models.mortality.ui.result.facts import Facts
 from icu_models.mortality.ui.result.notes import for_notes
+from icu_models.mortality.ui.result.view import answer_and_working
 from icu_models.readers.read import read
 
 FIGURES = [
@@ -66,9 +66,9 @@ def assert_every_row_agrees(data):
         assert analysis.faults(FIELDS) == {}
         assert analysis.scored.table.loc[0, FIGURES].to_dict() == pytest.approx(expected, abs=1e-7)
         assert analysis.risk.to_dict() == pytest.approx({k: expected[k] for k in FIGURES[-3:]})
-        facts = Facts(analysis, state.units(), every_score=True)
-        shown = comparison.answer(facts) + comparison.working(facts) + mortality.answer(facts)
-        assert " nan" not in shown + for_notes(facts)
+        for every_score in (True, False):
+            facts = Facts(analysis, state.units(), every_score)
+            assert " nan" not in "".join((*answer_and_working(facts), for_notes(facts)))
 
 
 def test_the_example_table():
@@ -167,3 +167,12 @@ def test_a_ratio_in_mmhg_typed_in_the_kpa_box_is_pointed_out():
     entry = typed().entry | {"ventilated": "yes", "pao2_fio2": (Typed("150", "kPa"),)}
     facts = Facts(Analysis(entry, SiculaModel.load()), PRESETS["UK"], every_score=False)
     assert "check the unit" in facts.warnings[0]
+
+
+@pytest.mark.parametrize("every_score", [False, True])
+def test_a_title_from_a_file_stays_text_even_when_nothing_moves_the_risk(every_score):
+    scored = score_records(read(pd.DataFrame({"age": [40], "admission_type": "medical"})))
+    fill(scored, 0, "<img src=x>")
+    analysis = Analysis(state.entry(), scored.model, st.session_state[state.ORIGIN])
+    shown = "".join(answer_and_working(Facts(analysis, state.units(), every_score)))
+    assert "&lt;img src=x&gt;" in shown and "<img" not in shown

@@ -7,32 +7,29 @@ from typing import Any
 import pandas as pd
 
 from icu_models.clinical.scores import caveats
+from icu_models.clinical.scores.registry import SCORES
+from icu_models.clinical.scores.score import Component, Rules
 from icu_models.mortality.model.explain import OutOfRange, out_of_range
 from icu_models.mortality.model.inputs import INPUTS
 from icu_models.mortality.ui.form import wording
 from icu_models.mortality.ui.form.analysis import Analysis
+from icu_models.mortality.ui.form.examples import PAPER_FIGURES
 from icu_models.mortality.ui.form.fields import Units
-from icu_models.mortality.ui.result.risk import percent
+from icu_models.mortality.ui.result.risk import percent, tenths_that_add_up
 from icu_models.variables.dictionary import VARIABLES
 
 LIMIT = (
     "This describes similar patients, not what will happen to this one. "
     "It is no basis for limiting treatment."
 )
-# In mmHg. A ratio in mmHg that is typed in a kPa box lands above this, and would pass as healthy.
-HIGHEST_LIKELY_RATIO = 750
 # SAPS II counts ventilation and PaO2/FiO2 as one of its 17 variables.
 SEVENTEEN = tuple(name for name in INPUTS if name != "ventilated")
-_COMPARED = (
-    *("mean_arterial_pressure", "respiratory_rate", "ph", "creatinine", "hematocrit", "platelets"),
-    "chronic_organ_failure",
+# What the published scores take beyond SICULA's inputs, measurements first.
+_COMPARED = sorted(
+    dict.fromkeys(name for one in SCORES.values() for name in one.variables if name not in INPUTS),
+    key=lambda name: not VARIABLES[name].possible,
 )
-_ALSO_STATED = (
-    *("norepinephrine", "epinephrine", "dopamine", "dobutamine", "vasopressin", "phenylephrine"),
-    *("metaraminol", "other_vasopressor", "acute_renal_failure", "renal_replacement"),
-    "apache_diagnosis",
-)
-_COLUMNS = {"urine_output": ("urine_per_day",)}
+_MODIFIERS = [name for one in SCORES.values() for name in one.modifiers]
 
 
 @dataclass(eq=False)
@@ -55,8 +52,39 @@ class Facts:
         risk = self.analysis.risk
         return f"95% interval {percent(risk['sicula_low'])} to {percent(risk['sicula_high'])}"
 
+    @property
+    def source(self) -> str:
+        if (origin := self.analysis.origin) is None:
+            return ""
+        return origin.title + (", edited" if self.analysis.entry != origin.entry else "")
+
+    @property
+    def paper(self) -> str | None:
+        """The title of the paper's patient, if the form holds one unchanged."""
+        return self.source if self.source in PAPER_FIGURES else None
+
+    @property
+    def steps(self) -> list[tuple[str, int]]:
+        """Each variable that moves the risk, and by how many tenths of a percentage point."""
+        why = self.analysis.explanation
+        tenths = tenths_that_add_up(why.reference_risk, why.contributions.to_numpy(), why.risk)
+        steps = zip(why.contributions.index, tenths.tolist(), strict=True)
+        return [(self.stated(name), step) for name, step in steps if step]
+
+    def behind(self, key: str, part: Component) -> str:
+        """The value that set a component's points."""
+        name = part.variable[0]
+        if part.missing[0]:
+            return "missing"
+        if key.startswith("chronic"):
+            return self.label(name) if part.points[0] else "none"
+        if name == "ventilated" and not part.value[0]:
+            return "not ventilated"
+        value = wording.value_text(name, [part.value[0]], self.units)
+        return value if name == key else f"{self.label(name)} {value}"
+
     def values(self, name: str) -> list:
-        columns = _COLUMNS.get(name, (name, f"{name}_min", f"{name}_max"))
+        columns = caveats.columns_of(name)
         return [value for column in columns if pd.notna(value := self.day.get(column))]
 
     def label(self, name: str) -> str:
@@ -73,8 +101,8 @@ class Facts:
 
     @property
     def entered(self) -> list[str]:
-        names = (*self.expected, *_ALSO_STATED) if self.every_score else self.expected
-        return [name for name in names if self.values(name)]
+        names = (*self.expected, *_MODIFIERS) if self.every_score else self.expected
+        return [name for name in dict.fromkeys(names) if self.values(name)]
 
     @property
     def count(self) -> str:
@@ -82,9 +110,15 @@ class Facts:
         if not self.every_score:
             return sentence
         further = sum(bool(self.values(name)) for name in _COMPARED)
-        return f"{sentence}, and {further} of {len(_COMPARED)} more for APACHE II and SOFA"
+        takers = [one.label for one in SCORES.values() if set(one.variables) - set(INPUTS)]
+        names = " and ".join(", ".join(takers).rsplit(", ", 1))
+        return f"{sentence}, and {further} of {len(_COMPARED)} more for {names}"
 
     @property
+    def widened(self) -> bool:
+        return not all(self.values(name) for name in INPUTS)
+
+    @cached_property
     def gaps(self) -> dict[str, str]:
         """The variables that were not entered, under how they were left."""
         found: dict[str, list[str]] = {"Left at normal": [], "Not measured": []}
@@ -103,12 +137,8 @@ class Facts:
         """What could make the reader distrust the figure."""
         analysis, origin = self.analysis, self.analysis.origin
         day = analysis.scored.first_day
-        unscored = [text for text, rows in caveats.unscored_values(day).items() if rows[0]]
-        sentences = [f"{text}." for text in unscored if self.every_score or "APACHE" not in text]
-        if self.values("pao2_fio2") and not self.values("ventilated"):
-            sentences.append("Ventilation was not answered, and counts as no.")
-        if self.day["pao2_fio2_min"] > HIGHEST_LIKELY_RATIO:
-            sentences.append(f"{self.stated('pao2_fio2')} is more than lungs give: check the unit.")
+        unscored = analysis.scored.unscored if self.every_score else caveats.unscored_values(day)
+        sentences = _that_apply(unscored | caveats.doubts(day, self.stated("pao2_fio2")))
         if not self.values("admission_type") and not self.every_score:
             sentences.append("No admission type: counted as medical.")
         if origin and origin.left_out:
@@ -130,18 +160,18 @@ class Facts:
     @property
     def notes(self) -> list[str]:
         scored = self.analysis.scored
-        notes = scored.notes if self.every_score else caveats.notes(scored.first_day)
-        sentences = [f"{text}." for text, rows in notes.items() if rows[0]]
-        only_ratio = self.values("pao2_fio2") and not self.values("pao2")
-        if (
-            self.every_score
-            and only_ratio
-            and scored.scores["apache2"].components["oxygenation"].missing[0]
-        ):
-            sentences.append("APACHE II scores oxygenation from PaO₂ and FiO₂, not their ratio.")
+        if not self.every_score:
+            return _that_apply(caveats.notes(scored.first_day))
+        sentences = _that_apply(scored.notes)
+        for one in SCORES.values():
+            sentences += _that_apply(one.hints(scored.first_day))
         gases = {"pao2_fio2_supported", "pao2_low_oxygen", "aado2_high_oxygen"}
-        if self.every_score and gases & set(self.analysis.kept):
+        if gases & set(self.analysis.kept):
             sentences.append(
                 "Each score uses its own worst gas from the file, until a breathing field changes."
             )
         return sentences
+
+
+def _that_apply(rules: Rules) -> list[str]:
+    return [f"{text}." for text, rows in rules.items() if rows[0]]

@@ -1,7 +1,6 @@
 """Analyse, Reset and the result. It is a fragment, so that the form is not drawn again."""
 
 from dataclasses import replace
-from html import escape
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -82,35 +81,18 @@ def _faults(faults: dict[str, str], changed: list[str], fields: dict[str, Field]
     open_faults = {name: fault for name, fault in faults.items() if name not in changed}
     if not open_faults:
         return '<div class="result invitation"><p>Press Analyse again.</p></div>'
-    # `assets/form.css` draws a box's border in `--fault`, where that is set.
-    slots = [slot for name in open_faults if name for slot in fields[name].slots]
-    marks = ",".join(f".st-key-{state.key(slot)}" for slot in slots)
-    lines = "".join(
-        f"<li><b>{fields[name].label}:</b> {escape(fault)}</li>" if name else escape(fault)
-        for name, fault in open_faults.items()
-    )
-    return (
-        f'<div class="result"><style>{marks}{{--fault: #B3261E}}</style>'
-        f'<div class="faults" role="alert"><b>No result yet</b><ul>{lines}</ul></div></div>'
-    )
+    from icu_models.mortality.ui.result.view import macros
+
+    boxes = [state.key(slot) for name in open_faults if name for slot in fields[name].slots]
+    return macros("panel").faults(open_faults, fields, boxes)
 
 
 def _show_answer(analysis: "Analysis", every_score: bool, changed: bool) -> None:
-    from icu_models.mortality.ui.result import comparison, details, mortality
+    from icu_models.mortality.ui.result import details, view
     from icu_models.mortality.ui.result.facts import Facts
 
     facts = Facts(analysis, state.units(), every_score)
-    view = comparison if every_score else mortality
-    heading = _source(analysis)
-    kind = "stale" if changed else "fresh"
-    st.html(f'<div class="result">{heading}<div class="{kind}">{view.answer(facts)}</div></div>')
-    st.html(f'<div class="result"><div class="{kind}">{view.working(facts)}</div></div>')
+    for part in view.answer_and_working(facts, changed):
+        st.html(part)
     if not changed:
         details.offer_details(facts)
-
-
-def _source(analysis: "Analysis") -> str:
-    if analysis.origin is None:
-        return ""
-    edited = ", edited" if analysis.entry != analysis.origin.entry else ""
-    return f'<p class="source">{escape(analysis.origin.title)}{edited}</p>'
