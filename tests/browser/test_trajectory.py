@@ -53,7 +53,7 @@ def test_an_example_is_explained_hour_by_hour_and_downloads(visit, browser, tmp_
     visitor.click("Boluses", role="radio")
     expect(page.locator(".trajectory-episode")).to_have_count(4)
     visitor.click("Daily SOFA", role="radio")
-    expect(page.locator(".trajectory-sofa tbody tr")).to_have_count(4)
+    expect(page.locator(".trajectory-daily tbody tr")).to_have_count(4)
 
     hours = pd.read_csv(io.BytesIO(visitor.download("Hours (CSV)")))
     expected = icu_models.trajectory(SHOCK)

@@ -128,8 +128,8 @@ def test_a_daily_blood_test_counts_for_26_hours_and_then_lapses():
 
 def test_missing_values_take_the_population_mean():
     chart = Chart(timelines(pd.concat([steady([0], 0, bun=10), steady([0], 1, bun=160)])))
-    means = Signals(chart, hour_grid(chart)).population_means()
-    untested = Signals(Chart(timelines(steady([0]))), points(0, [0])).features(means)[0]
+    means = Signals(chart, hour_grid(chart), FEATURES).population_means()
+    untested = Signals(Chart(timelines(steady([0]))), points(0, [0]), FEATURES).features(means)[0]
     bun = [feature.variable for feature in FEATURES].index("bun")
     assert means[bun] == pytest.approx(40)  # on the log scale
     assert untested[bun] == pytest.approx(0.4)
@@ -175,7 +175,7 @@ def test_the_shipped_ranges_rise_with_stage_and_the_evidence_is_this_models():
         ({"kind": "sicula"}, "sicula model"),
         ({"arrays": {"means": np.zeros(3), "weights": np.zeros(3)}}, "wrong shape"),
         ({"predictors": {}}, "missing"),
-        ({"header": {"features": []}}, "other features"),
+        ({"header": {"features": []}}, "lack a vital sign"),
         ({"header": {"stage_ranges": {"ldss": 1}}}, "ranges"),
     ],
 )

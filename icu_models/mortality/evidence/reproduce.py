@@ -20,7 +20,6 @@ from icu_models.mortality.evidence.held_out import (
     by_hospital,
     outer_folds,
 )
-from icu_models.mortality.model.card import SOURCES
 from icu_models.mortality.risks import label
 from icu_models.mortality.scoring import score_records
 from icu_models.mortality.training.cohort import Cohort, is_trainable
@@ -28,6 +27,7 @@ from icu_models.mortality.validation.aggregate import Json, aggregate, as_json, 
 from icu_models.mortality.validation.groups import standard_groups
 from icu_models.mortality.validation.table_one import table_one
 from icu_models.progress import track
+from icu_models.readers.sources.known import SOURCES
 
 BLANKED = "a third of the variables blanked"
 ONE_VALUE = "one value per variable"
@@ -154,7 +154,7 @@ class _Studies:
 
 
 def _name(source: str) -> str:
-    return SOURCES[source][0] if source and source in SOURCES else source or "Your stays"
+    return SOURCES[source].name if source in SOURCES else source or "Your stays"
 
 
 def _learners(held_out: HeldOut, rows: np.ndarray) -> Json:

@@ -7,29 +7,11 @@ from typing import Any
 from icu_models.mortality.model.design import BEDSIDE
 from icu_models.mortality.model.inputs import INPUTS
 from icu_models.mortality.model.sicula import SHIPPED, SiculaModel
+from icu_models.readers.sources.known import SOURCES, Source
 
 Json = dict[str, Any]
 
 FEW_DEATHS = 100
-# Each open source's name, and its credit.
-SOURCES = {
-    "": ("The trainer's own files", ""),
-    "challenge-2012": ("PhysioNet Challenge 2012", "Silva et al. 2012; ODC-By 1.0"),
-    "eicu": ("eICU", "Johnson, Pollard, Badawi and Raffa; the demo is under the ODbL"),
-    "mimic-iii": ("MIMIC-III", "Johnson, Pollard and Mark; the demo is under the ODbL"),
-    "mimic-iv": ("MIMIC-IV", "Johnson et al.; the demo is under the ODbL"),
-}
-STAND_INS = {
-    "challenge-2012": [
-        "The 2012 records have no admission type. The type of ICU stands in: cardiac surgery for "
-        "scheduled surgery, surgical for unscheduled surgery, and the others for medical.",
-        "They have no record of sedation, so a ventilated patient's last GCS of the day stands in "
-        "for the GCS off sedation.",
-        "They record no chronic disease or vasopressor, and hold only stays of 48 hours or more, "
-        "in one Boston hospital between 2001 and 2008. Many of those patients are in MIMIC-III, "
-        "which is therefore no independent test.",
-    ],
-}
 PURPOSE = (
     "It estimates hospital mortality for adults from SAPS II's 17 variables, at their worst in the "
     "first 24 hours of an ICU stay. It is a new fit by the method of Pirracchio et al. (Lancet "
@@ -63,7 +45,7 @@ def shipped_evidence() -> Json:
 def model_card(model: SiculaModel, evidence: Json | None = None) -> str:
     """`evidence` is used only if it comes from the stays that the model was trained on."""
     data = model.header["data"]
-    stand_ins = [line for part in data for line in STAND_INS.get(part["source"], [])]
+    stand_ins = [line for part in data for line in _source(part).stand_ins]
     ours = evidence if evidence and evidence.get("cohort") == model.header["cohort"] else None
     sections = [
         f"{_verbatim(model.name)}\n\n{PURPOSE}",
@@ -101,10 +83,15 @@ def cautions(model: SiculaModel) -> list[str]:
     return found
 
 
+def _source(part: Json) -> Source:
+    label = part["source"]
+    return SOURCES.get(label, Source(_verbatim(label) if label else "The trainer's own files"))
+
+
 def _source_row(part: Json) -> Sequence[str]:
-    name, credit = SOURCES.get(part["source"], (_verbatim(part["source"]), ""))
+    source = _source(part)
     hospitals = f"{part['hospitals']:,}" if part["hospitals"] else "–"
-    return name, f"{part['stays']:,}", f"{part['deaths']:,}", hospitals, credit
+    return source.name, f"{part['stays']:,}", f"{part['deaths']:,}", hospitals, source.credit
 
 
 def _library(model: SiculaModel) -> str:

@@ -9,6 +9,7 @@ import requests
 
 from icu_models.errors import Refusal
 from icu_models.readers.sources import eicu, mimic_iii, mimic_iv
+from icu_models.readers.sources.known import SOURCES
 
 PHYSIONET = "https://physionet.org/files"
 PHYSIONET_BUCKET = "https://physionet-open.s3.amazonaws.com"
@@ -49,9 +50,14 @@ class Download:
 @dataclass(frozen=True)
 class DataSet:
     title: str
-    credit: str
+    source: str
+    address: str
     licence: str
     downloads: Callable[[], Iterable[Download]]
+
+    @property
+    def credit(self) -> str:
+        return f"{SOURCES[self.source].authors.rstrip('.')}. {self.address}"
 
 
 def _get(url: str, query: dict[str, str] | None = None) -> bytes:
@@ -104,32 +110,37 @@ def _eicu_demo() -> Iterator[Download]:
 DATA_SETS = {
     "challenge-2012": DataSet(
         "PhysioNet/CinC Challenge 2012, sets A and B",
-        "Silva, Moody, Scott, Celi and Mark, 2012. physionet.org/content/challenge-2012/1.0.0",
+        "challenge-2012",
+        "physionet.org/content/challenge-2012/1.0.0",
         "Open Data Commons Attribution License 1.0 (https://opendatacommons.org/licenses/by/1-0/)",
         _challenge_2012,
     ),
     "challenge-2019": DataSet(
         "PhysioNet/CinC Challenge 2019",
-        "Reyna and others, 2019. physionet.org/content/challenge-2019/1.0.0",
+        "challenge-2019",
+        "physionet.org/content/challenge-2019/1.0.0",
         f"Creative Commons Attribution 4.0 on its page, and in its files the {ODBL}",
         _challenge_2019,
     ),
     "eicu-demo": DataSet(
         "eICU Collaborative Research Database Demo 2.0.1",
-        "Johnson, Pollard, Badawi and Raffa. physionet.org/content/eicu-crd-demo/2.0.1; "
+        "eicu",
+        "physionet.org/content/eicu-crd-demo/2.0.1; "
         "hourly files by van de Water and others, github.com/rvandewater/YAIB",
         ODBL,
         _eicu_demo,
     ),
     "mimic-iii-demo": DataSet(
         "MIMIC-III Clinical Database Demo 1.4",
-        "Johnson, Pollard and Mark. physionet.org/content/mimiciii-demo/1.4",
+        "mimic-iii",
+        "physionet.org/content/mimiciii-demo/1.4",
         ODBL,
         lambda: _tables("mimiciii-demo/1.4", mimic_iii.DATABASE.schema),
     ),
     "mimic-iv-demo": DataSet(
         "MIMIC-IV Clinical Database Demo 2.2",
-        "Johnson and others. physionet.org/content/mimic-iv-demo/2.2",
+        "mimic-iv",
+        "physionet.org/content/mimic-iv-demo/2.2",
         ODBL,
         lambda: _tables("mimic-iv-demo/2.2", mimic_iv.DATABASE.schema),
     ),

@@ -20,6 +20,7 @@ from icu_models.readers import limits
 from icu_models.readers.assemble import assemble
 from icu_models.readers.files import Member
 from icu_models.readers.sources import scan, shaping
+from icu_models.readers.sources.known import SOURCES
 from icu_models.readers.sources.shaping import Entries
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.records import ReadReport, Timelines
@@ -36,7 +37,6 @@ class Database:
     """How to read one database."""
 
     label: str
-    title: str
     # Each table's columns, as `scan.connected` takes them.
     schema: dict[str, str]
     required: tuple[str, ...]
@@ -56,6 +56,10 @@ class Database:
     notes: tuple[str, ...] = ()
     stays_per_batch: int = 2_000
     batches_per_pass: int = 25
+
+    @property
+    def title(self) -> str:
+        return SOURCES[self.label].name
 
 
 def read_batches(database: Database, files: dict[str, Member]) -> Iterator[Timelines]:

@@ -161,7 +161,6 @@ def _table(names: dict[str, str]) -> pd.DataFrame:
 
 DATABASE = Database(
     label="eicu",
-    title="eICU",
     schema=SCHEMA,
     required=("patient",),
     stays=eicu_stays.QUERY,

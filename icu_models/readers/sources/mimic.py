@@ -186,14 +186,11 @@ def procedures(table: str, stay: str) -> str:
         FROM {table} JOIN procedure_codes USING (itemid) LEFT JOIN stays ON id = {stay}"""
 
 
-def database(
-    label: str, title: str, schema: dict[str, str], stays: str, queries: dict[str, str]
-) -> Database:
+def database(label: str, schema: dict[str, str], stays: str, queries: dict[str, str]) -> Database:
     infection = """SELECT stay, 'infection' AS name, 0 AS seconds, _infection::INT AS value,
         NULL AS cause FROM stays WHERE _infection IS NOT NULL"""
     return Database(
         label=label,
-        title=title,
         schema=schema,
         required=("icustays", "admissions", "patients", "chartevents"),
         stays=stays,

@@ -44,7 +44,6 @@ _CAREVUE_INPUT = f"""
 
 DATABASE = mimic.database(
     label="mimic-iii",
-    title="MIMIC-III",
     schema=_SCHEMA,
     # Ages above 89 are masked as about 300.
     stays=mimic.stays(

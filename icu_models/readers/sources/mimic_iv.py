@@ -7,7 +7,6 @@ _SHARED = mimic.schema(STAY)
 
 DATABASE = mimic.database(
     label="mimic-iv",
-    title="MIMIC-IV",
     schema=_SHARED
     | {
         "patients": "subject_id BIGINT, gender TEXT, anchor_age INT, anchor_year INT",

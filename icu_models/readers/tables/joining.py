@@ -118,7 +118,7 @@ def _place_nameless(tables: list[Table], roster: Roster, mapping: Mapping) -> No
 
 
 def _check_for_unrecognised_ids(table: Table, mapping: Mapping) -> None:
-    """Reading several patients as one would give a confident, wrong course."""
+    """Reading several patients as one would give a confident, wrong trajectory."""
     if not table.is_timed:
         return
     seconds = table.times["time"].seconds

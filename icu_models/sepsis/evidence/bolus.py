@@ -5,7 +5,7 @@ import numpy as np
 from icu_models.clinical.boluses import boluses
 from icu_models.clinical.scores.sepsis_stage import STAGES
 from icu_models.clinical.series import Points, Windows
-from icu_models.sepsis.evidence.events import contrast, matched, mean_course, trend
+from icu_models.sepsis.evidence.events import contrast, matched, mean_trajectory, trend
 from icu_models.sepsis.evidence.trial import Json, Trial
 from icu_models.sepsis.model.trends import TREATMENT_HOURS, around_treatment, hours_around, isolated
 
@@ -30,8 +30,8 @@ def after_bolus(trial: Trial, seed: int) -> Json:
         "isolated": len(alone),
         "trends": {name: trend(*delta, sign=-1) for name, delta in deltas.items()},
         "less_controls": contrast(deltas["bolus"], deltas["no_bolus"], sign=-1),
-        "cases": mean_course(trial, cases, offsets),
-        "controls": mean_course(trial, controls, offsets),
+        "cases": mean_trajectory(trial, cases, offsets),
+        "controls": mean_trajectory(trial, controls, offsets),
     }
 
 

@@ -54,16 +54,16 @@ def stage_densities(distribution: dict) -> Figure:
 def before_shock(result: dict) -> Figure:
     """Figure 2c, as a mean over patients."""
     names = ("Going into shock", "Matched, never in shock")
-    return _courses(result, names, "shock_onset", "Hours from shock onset")
+    return _trajectories(result, names, "shock_onset", "Hours from shock onset")
 
 
 def around_bolus(result: dict) -> Figure:
     """Figure 2d, as a mean over boluses."""
     names = ("Bolus", "Equally hypotensive, no bolus")
-    return _courses(result, names, "fluid_bolus", "Hours from the bolus, or the matched hour")
+    return _trajectories(result, names, "fluid_bolus", "Hours from the bolus, or the matched hour")
 
 
-def _courses(result: dict, names: tuple[str, str], event: str, axis: str) -> Figure:
+def _trajectories(result: dict, names: tuple[str, str], event: str, axis: str) -> Figure:
     looks = ((MODELS["ldss"].colour, "circle"), (MUTED, "square-open"))
     traces = []
     for name, group, look in zip(names, ("cases", "controls"), looks, strict=True):

@@ -11,7 +11,7 @@ from icu_models.sepsis.evidence.trial import Json, Trial, as_json
 from icu_models.sepsis.model.trends import hours_around
 
 CONTROLS_PER_CASE = 5
-# The mean course of fewer patients would come close to showing one patient's.
+# The mean trajectory of fewer patients would come close to showing one patient's.
 FEWEST_IN_A_CURVE = 5
 
 
@@ -51,7 +51,7 @@ def contrast(
         return {"reason": str(reason)}
 
 
-def mean_course(trial: Trial, events: Points, offsets: np.ndarray) -> list[Json]:
+def mean_trajectory(trial: Trial, events: Points, offsets: np.ndarray) -> list[Json]:
     """The mean L-DSS at each hour around the events."""
     around = hours_around(trial.cohort.grid, trial.scores["ldss"].to_numpy(), events, offsets)
     hours = (_known(column, trial.patients(events)) for column in around.T)

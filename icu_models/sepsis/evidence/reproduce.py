@@ -8,7 +8,7 @@ that the data cannot support has a `reason` in place of its figures.
                              and the `distribution` of L-DSS by stage
     learning_curve           per number of `pairs`: an estimate, on the first trial
     hospitals                per `trained` and `tested` hospital: `accuracy` by score
-    shock, bolus             per trial: `trends` by variant, `less_controls`, and the mean course
+    shock, bolus             per trial: `trends` by variant, `less_controls`, and the mean curve
                              of the `cases` and the `controls`
 
 The trials are the held-out 40%, and then any other data given beside the PhysioNet 2019 stays.

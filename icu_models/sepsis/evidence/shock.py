@@ -4,7 +4,7 @@ import numpy as np
 
 from icu_models.clinical.scores.sepsis_stage import FAST_HOURS, HYPOTENSION, STAGES
 from icu_models.clinical.series import Points, Series
-from icu_models.sepsis.evidence.events import contrast, matched, mean_course, trend
+from icu_models.sepsis.evidence.events import contrast, matched, mean_trajectory, trend
 from icu_models.sepsis.evidence.trial import Json, Trial
 from icu_models.sepsis.model.trends import LEAD_HOURS, before_onset
 from icu_models.sepsis.training.cohort import Cohort
@@ -37,8 +37,8 @@ def before_shock(trial: Trial, seed: int) -> Json:
         "presumed_onsets": int(cohort.staging.presumed[onsets.stay].sum()),
         "trends": {name: {key: trend(*one[key]) for key in DELTAS} for name, one in deltas.items()},
         "less_controls": contrast(deltas["ldss"]["delta1"], deltas["no_shock"]["delta1"]),
-        "cases": mean_course(trial, onsets, offsets),
-        "controls": mean_course(trial, calm, offsets),
+        "cases": mean_trajectory(trial, onsets, offsets),
+        "controls": mean_trajectory(trial, calm, offsets),
     }
 
 

@@ -7,7 +7,6 @@ import pandas as pd
 
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.series import Points
-from icu_models.sepsis.model.feature_table import COLUMNS, FEATURES
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.sepsis.model.signals import Signals, as_chart
 from icu_models.variables.dictionary import VARIABLES
@@ -37,11 +36,15 @@ def explain(
 ) -> Explanation:
     """L-DSS at one hour of one stay, and its change from `since` hours before."""
     chart = as_chart(data)
-    signals = Signals(chart, Points(np.full(2, stay), np.array([hour - since, hour], float)))
+    both = Points(np.full(2, stay), np.array([hour - since, hour], float))
+    signals = Signals(chart, both, model.features)
     points = signals.features(model.means) * model.weights
     earlier, score = np.where(signals.enough, tidy(points.sum(axis=1)), np.nan)
     table = pd.DataFrame(
-        [_variable_row(chart, signals, points, name) for name in model.variables],
+        [
+            _variable_row(chart, signals, points, name, model.columns[name])
+            for name in model.variables
+        ],
         columns=[*_DRIVER_COLUMNS, "before", "change"],
     )
     drivers = table.loc[table.index if signals.enough[1] else [], _DRIVER_COLUMNS]
@@ -59,14 +62,17 @@ def lapse_change(
 ) -> np.ndarray:
     """The part of each point's change in L-DSS that comes from values lapsing."""
     chart = as_chart(data)
-    now, then = Signals(chart, points), Signals(chart, Points(points.stay, points.hours - since))
+    earlier = Points(points.stay, points.hours - since)
+    now, then = (Signals(chart, when, model.features) for when in (points, earlier))
     change = (now.features(model.means) - then.features(model.means)) * model.weights
-    lapsed = np.column_stack([~now.current[feature.variable].known for feature in FEATURES])
+    lapsed = np.column_stack([~now.current[one.variable].known for one in model.features])
     return np.where(now.enough & then.enough, tidy((change * lapsed).sum(axis=1)), np.nan)
 
 
-def _variable_row(chart: Chart, signals: Signals, points: np.ndarray, name: str) -> dict:
-    variable, current, columns = VARIABLES[name], signals.current[name], COLUMNS[name]
+def _variable_row(
+    chart: Chart, signals: Signals, points: np.ndarray, name: str, columns: list[int]
+) -> dict:
+    variable, current = VARIABLES[name], signals.current[name]
     before, value = current.spread(current.readings.value)
     age = signals.points.hours[1] - current.spread(current.readings.hours)[1]
     if np.isnan(value):
@@ -78,7 +84,7 @@ def _variable_row(chart: Chart, signals: Signals, points: np.ndarray, name: str)
     else:
         status = "measured" if age < 1 else "carried forward"
     active = sorted(filter(lambda c: points[1, c], columns), key=lambda c: -abs(points[1, c]))
-    detail = "; ".join(FEATURES[column].meaning for column in active)
+    detail = "; ".join(signals.table[column].meaning for column in active)
     return {
         "variable": name,
         "label": variable.label,

@@ -1,45 +1,15 @@
-"""The features of the severity scores, as data.
+"""The features that a new model is trained on. A trained one carries its own.
 
 Each is one signal's graded distance from normal. None is a treatment, an infection flag, an
 outcome, a time, or a sign that a test was ordered.
 """
 
-from dataclasses import dataclass
-from enum import StrEnum
+from dataclasses import replace
 
-import numpy as np
+from icu_models.sepsis.model.feature import Feature, Summary
+from icu_models.variables.dictionary import VARIABLES
 
-
-class Summary(StrEnum):
-    """What is made of a variable's readings. Every window ends at the latest reading."""
-
-    LATEST = "latest reading"
-    SUSTAINED = "higher of the latest reading and the one in force 45 min before it"
-    MEAN_6 = "mean over 6 h"
-    MEAN_24 = "mean over 24 h"
-    HIGHEST_24 = "highest in 24 h"
-    FROM_MEAN_24 = "latest less the mean over 24 h"
-    FROM_LOWEST_48 = "latest less the lowest in 48 h"
-    SHARE_OF_HIGHEST_48 = "latest as a share of the highest in 48 h"
-
-
-@dataclass(frozen=True)
-class Feature:
-    """0 up to `start`, ½ at `half`, and ever closer to 1 beyond, in the variable's default unit."""
-
-    variable: str
-    meaning: str
-    start: float
-    half: float
-    summary: Summary = Summary.LATEST
-
-    def grade(self, signal: np.ndarray) -> np.ndarray:
-        # A hinge that flattens, so that one wild value cannot outweigh every other organ.
-        distance = np.maximum((signal - self.start) / (self.half - self.start), 0)
-        return distance / (1 + distance)
-
-
-FEATURES = (
+_HINGES = (
     Feature("heart_rate", "high", 87, 93),
     Feature("heart_rate", "low", 55, 35),
     Feature("heart_rate", "high over 24 h", 85, 115, Summary.MEAN_24),
@@ -84,12 +54,7 @@ FEATURES = (
     Feature("hematocrit", "low", 30, 20),
     Feature("age", "older", 65, 95),
 )
-
-COLUMNS = {
-    name: [column for column, feature in enumerate(FEATURES) if feature.variable == name]
-    for name in dict.fromkeys(feature.variable for feature in FEATURES)
-}
-"""Each variable's places in FEATURES."""
+FEATURES = tuple(replace(one, valid_hours=VARIABLES[one.variable].valid_hours) for one in _HINGES)
 
 SKEWED = frozenset({"lactate", "creatinine", "bun", "glucose", "bilirubin", "ast", "inr", "wbc"})
 """Averaged on the log scale: the plain mean would make every untested patient jaundiced."""

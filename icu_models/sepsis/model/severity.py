@@ -12,11 +12,10 @@ import pandas as pd
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.scores.sepsis_stage import STAGES
 from icu_models.clinical.series import Points
-from icu_models.errors import Refusal
 from icu_models.predictors import ModelFile, Predictor
 from icu_models.predictors.base import require, require_numbers
 from icu_models.progress import track
-from icu_models.sepsis.model.feature_table import COLUMNS, FEATURES
+from icu_models.sepsis.model.feature import Feature, read_features
 from icu_models.sepsis.model.signals import Signals, as_chart
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.records import Timelines
@@ -27,7 +26,6 @@ SCORES = ("ldss", "nldss")
 SHIPPED = Path(__file__).parents[2] / "trained" / "ldss.icumodel"
 SHIPPED_EVIDENCE = SHIPPED.with_name("ldss-evidence.json")
 BLOCK_HOURS = 65_536
-_DEFINITIONS = [list(astuple(feature)) for feature in FEATURES]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +33,16 @@ class SeverityModel:
     """Both scores are 0 when no feature is abnormal."""
 
     header: Mapping[str, Any]
+    features: tuple[Feature, ...]
     means: np.ndarray  # of each feature's signal, standing in where it is missing
     weights: np.ndarray
     trees: Predictor
 
     def __post_init__(self) -> None:
         require(isinstance(self.header.get("name"), str), "it has no name")
-        require_numbers(self.means, (len(FEATURES),), "population means")
-        require_numbers(self.weights, (len(FEATURES),), "weights")
-        require(self.trees.n_columns == len(FEATURES), "wrong number of features")
+        require_numbers(self.means, (len(self.features),), "population means")
+        require_numbers(self.weights, (len(self.features),), "weights")
+        require(self.trees.n_columns == len(self.features), "wrong number of features")
         require(_are_ranges(self.stage_ranges), "wrong ranges of the stages")
 
     @classmethod
@@ -52,18 +51,14 @@ class SeverityModel:
         if source is None:
             return _shipped()
         file = ModelFile.load(source, KIND)
-        if file.header.get("features") != _DEFINITIONS:
-            raise Refusal(
-                "This model was trained on other features than this version of icu-models "
-                "computes. Train it again with `icu-models train ldss`."
-            )
+        features = read_features(file.header.get("features"))
         complete = {"means", "weights"} <= set(file.arrays) and "nldss" in file.predictors
         require(complete, "a part is missing")
         means, weights = file.arrays["means"], file.arrays["weights"]
-        return cls(file.header, means, weights, file.predictors["nldss"])
+        return cls(file.header, features, means, weights, file.predictors["nldss"])
 
     def to_bytes(self) -> bytes:
-        header = {**self.header, "features": _DEFINITIONS}
+        header = {**self.header, "features": [list(astuple(one)) for one in self.features]}
         arrays = {"means": self.means, "weights": self.weights}
         return ModelFile(KIND, header, {"nldss": self.trees}, arrays).to_bytes()
 
@@ -77,21 +72,27 @@ class SeverityModel:
         return self.header.get("stage_ranges", {})
 
     @cached_property
+    def columns(self) -> dict[str, list[int]]:
+        """Each variable's places in `features`."""
+        names = [feature.variable for feature in self.features]
+        return {name: [n for n, other in enumerate(names) if other == name] for name in names}
+
+    @cached_property
     def variables(self) -> list[str]:
         """The variables that can move L-DSS."""
-        return [name for name, columns in COLUMNS.items() if self.weights[columns].any()]
+        return [name for name, columns in self.columns.items() if self.weights[columns].any()]
 
     @property
     def unweighted(self) -> list[str]:
         """The labels of those that cannot: the training data lacked them, or gave no weight."""
-        return [VARIABLES[name].label for name in COLUMNS if name not in self.variables]
+        return [VARIABLES[name].label for name in self.columns if name not in self.variables]
 
     def scores(self, data: Timelines | Chart, grid: Points) -> pd.DataFrame:
         """`ldss` and `nldss` at each point, NaN where the data is too thin."""
         chart, scores = as_chart(data), np.empty((len(grid), len(SCORES)), order="F")
         for start in track(range(0, len(grid), BLOCK_HOURS), "Scoring severity"):
             block = slice(start, start + BLOCK_HOURS)
-            signals = Signals(chart, grid.where(block))
+            signals = Signals(chart, grid.where(block), self.features)
             features, enough = signals.features(self.means), signals.enough
             # Unlike a matrix product, this adds up every row in one order, wherever it lies.
             linear = sum(features[:, n] * weight for n, weight in enumerate(self.weights))

@@ -1,20 +1,20 @@
 """From a chart to the feature matrix.
 
 A signal is worked out at each reading and carried forward with it, so a score moves only when a
-reading arrives or lapses, and never looks ahead.
+reading arrives or lapses, and never looks ahead. Saved models rely on what each signal means here:
+to read a variable another way, give that reading a new name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from icu_models.clinical.chart import Chart
-from icu_models.clinical.scores.sepsis_stage import FAST_HOURS
 from icu_models.clinical.series import Points, Series
 from icu_models.clinical.worst import per_stay
-from icu_models.sepsis.model.feature_table import COLUMNS, FEATURES, SKEWED, Summary
-from icu_models.variables.dictionary import VARIABLES
+from icu_models.sepsis.model.feature import VITAL_SIGNS, Feature, Summary
+from icu_models.sepsis.model.feature_table import FEATURES, SKEWED
 from icu_models.variables.records import Timelines
 from icu_models.variables.variable import tidy
 
@@ -24,6 +24,7 @@ TOO_THIN = (
 )
 # The ratio of the two pressures' means in the PhysioNet 2019 stays, 124 and 82 mmHg.
 SYSTOLIC_PER_MEAN = 1.5
+MEAN_ALONE_HOURS = 2
 SMALLEST_LOGGED = 0.01
 
 _SUMMARIES: dict[Summary, Callable[[Series, Series], np.ndarray]] = {
@@ -55,10 +56,10 @@ class Current:
     row: np.ndarray  # into `readings`; one past the end where none is in force
 
     @classmethod
-    def of(cls, chart: Chart, name: str, points: Points) -> "Current":
-        history = _history(chart, name, points)
+    def of(cls, chart: Chart, feature: Feature, points: Points) -> "Current":
+        history = _history(chart, feature.variable, points)
         numbered = Series(history.stay, history.hours, np.arange(len(history)))
-        found = numbered.latest(points, VARIABLES[name].valid_hours or np.inf)
+        found = numbered.latest(points, feature.valid_hours or np.inf)
         position = np.fmin(found, len(history)).astype(np.intp)
         used = np.zeros(len(history) + 1, bool)
         used[position] = used[-1] = True
@@ -78,16 +79,17 @@ class Current:
 
 
 class Signals:
-    """Every variable that the scores read, at some points."""
+    """Every variable that some features read, at some points."""
 
-    def __init__(self, chart: Chart, points: Points) -> None:
-        self.points = points
-        self.current = {name: Current.of(chart, name, points) for name in COLUMNS}
+    def __init__(self, chart: Chart, points: Points, table: Sequence[Feature]) -> None:
+        self.points, self.table = points, table
+        by_variable = {feature.variable: feature for feature in table}
+        self.current = {name: Current.of(chart, one, points) for name, one in by_variable.items()}
 
     def features(self, means: np.ndarray) -> np.ndarray:
         """A row per point and a column per feature. `means` stand in for missing signals."""
-        matrix = np.empty((len(self.points), len(FEATURES)), order="F")
-        for column, feature in enumerate(FEATURES):
+        matrix = np.empty((len(self.points), len(self.table)), order="F")
+        for column, feature in enumerate(self.table):
             current = self.current[feature.variable]
             signal = np.append(current.signal(feature.summary), np.nan)
             signal[np.isnan(signal)] = means[column]
@@ -96,8 +98,8 @@ class Signals:
 
     def population_means(self) -> np.ndarray:
         """Each feature's mean signal over these points; neutral for one that is never measured."""
-        means = np.array([feature.start for feature in FEATURES], dtype=float)
-        for column, feature in enumerate(FEATURES):
+        means = np.array([feature.start for feature in self.table], dtype=float)
+        for column, feature in enumerate(self.table):
             current = self.current[feature.variable]
             signal = current.spread(current.signal(feature.summary))
             if not len(signal := signal[~np.isnan(signal)]):
@@ -110,17 +112,14 @@ class Signals:
 
     @property
     def enough(self) -> np.ndarray:
-        return _enough(self.current.__getitem__)
+        """Whether each point can be scored, by the rule that TOO_THIN states."""
+        pulse, pressure, breathing, temperature = (self.current[name].known for name in VITAL_SIGNS)
+        return pulse & pressure & (breathing | temperature)
 
 
 def has_enough(chart: Chart, points: Points) -> np.ndarray:
-    """Whether each point can be scored, by the rule that TOO_THIN states."""
-    return _enough(lambda name: Current.of(chart, name, points))
-
-
-def _enough(current: Callable[[str], Current]) -> np.ndarray:
-    circulation = current("heart_rate").known & current("systolic_bp").known
-    return circulation & (current("respiratory_rate").known | current("temperature").known)
+    """Whether a new model could score each point."""
+    return Signals(chart, points, [one for one in FEATURES if one.variable in VITAL_SIGNS]).enough
 
 
 def _history(chart: Chart, name: str, points: Points) -> Series:
@@ -139,5 +138,5 @@ def _history(chart: Chart, name: str, points: Points) -> Series:
         return series
     # Otherwise a chart of mean pressures alone would hide hypotension from the score.
     mean = nearby(chart.series("mean_arterial_pressure"))
-    alone = mean.where(~(series.age(mean.at) <= FAST_HOURS))
+    alone = mean.where(~(series.age(mean.at) <= MEAN_ALONE_HOURS))
     return series.joined(Series(alone.stay, alone.hours, alone.value * SYSTOLIC_PER_MEAN))

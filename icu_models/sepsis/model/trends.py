@@ -38,9 +38,9 @@ def around_treatment(grid: Points, scores: np.ndarray, times: Points) -> pd.Data
 
     The score at treatment is that of the last whole hour, which the treatment cannot have moved.
     """
-    course = hours_around(grid, scores, times, np.arange(-TREATMENT_HOURS, TREATMENT_HOURS + 1))
-    before, after = _mean(course[:, :TREATMENT_HOURS]), _mean(course[:, -TREATMENT_HOURS:])
-    at = course[:, TREATMENT_HOURS]
+    around = hours_around(grid, scores, times, np.arange(-TREATMENT_HOURS, TREATMENT_HOURS + 1))
+    before, after = _mean(around[:, :TREATMENT_HOURS]), _mean(around[:, -TREATMENT_HOURS:])
+    at = around[:, TREATMENT_HOURS]
     return pd.DataFrame(
         {
             "hour": np.floor(tidy(times.hours)),

@@ -13,18 +13,11 @@ from icu_models.clinical.series import Points
 from icu_models.clinical.worst import per_stay
 from icu_models.errors import Refusal
 from icu_models.readers.sources.combine import subset
+from icu_models.readers.sources.known import SOURCES
 from icu_models.readers.sources.reserved import reserved_for_testing
 from icu_models.sepsis.model.signals import has_enough
 from icu_models.variables.dictionary import ADULT_AGE
 from icu_models.variables.records import Records, Timelines
-
-SOURCES = {
-    "challenge-2012": "PhysioNet 2012",
-    "challenge-2019": "PhysioNet 2019",
-    "mimic-iii": "MIMIC-III",
-    "mimic-iv": "MIMIC-IV",
-    "eicu": "eICU",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,4 +79,5 @@ class Cohort:
 
     @property
     def label(self) -> str:
-        return " and ".join(SOURCES.get(source, "Local data") for source in self.sources.unique())
+        labels = self.sources.unique()
+        return " and ".join(SOURCES[one].name if one in SOURCES else "Local data" for one in labels)

@@ -15,6 +15,7 @@ from icu_models.learners.ldss import LDSS
 from icu_models.learners.nldss import NLDSS
 from icu_models.learners.parallel import run_all
 from icu_models.metrics.ordering import pair_accuracy
+from icu_models.sepsis.model.feature_table import FEATURES
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.sepsis.model.signals import Signals
 
@@ -51,8 +52,10 @@ class Lesson:
         used, places = np.unique(np.concatenate([pairs, steps, checks]), return_inverse=True)
         # Smoothness pairs are a fair sample of the population's hours; ordered pairs are not.
         population = np.unique(steps if len(steps) else pairs)
-        means = Signals(chart, points.where(population)).population_means()
-        features = np.ascontiguousarray(Signals(chart, points.where(used)).features(means))
+        means = Signals(chart, points.where(population), FEATURES).population_means()
+        features = np.ascontiguousarray(
+            Signals(chart, points.where(used), FEATURES).features(means)
+        )
         parts = np.split(places, np.cumsum([len(pairs), len(steps)]))
         return cls(features, points.stay[used], means, *parts)
 
@@ -100,7 +103,7 @@ def fitted_model(
         **details,
     }
     predictor = replace(predictor, intercept=-float(nothing_abnormal))
-    return SeverityModel(header, lesson.means, weights, predictor)
+    return SeverityModel(header, FEATURES, lesson.means, weights, predictor)
 
 
 def _smoothest(ranker: Ranker, shares: Sequence[float], lessons: Sequence[Lesson]) -> Ranker:

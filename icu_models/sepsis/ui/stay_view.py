@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from icu_models.clinical.scores.registry import BY_ORGAN
 from icu_models.display.plot import plot
 from icu_models.display.text import plain
 from icu_models.sepsis.ui.downloads import offer_stay
@@ -21,10 +22,11 @@ from icu_models.sepsis.viewer import episodes, words
 from icu_models.sepsis.viewer.charts.episode import episode_chart
 from icu_models.sepsis.viewer.report import part, trajectory_report
 from icu_models.sepsis.viewer.stay import Stay
-from icu_models.sepsis.viewer.tables import daily_sofa
+from icu_models.sepsis.viewer.tables import daily_score
 
 STAY, TAB = "trajectory-stay", "trajectory-tab"
-TABS = ("Timeline", "Before shock", "Boluses", "Daily SOFA")
+DAILY = {f"Daily {published.label}": published for published in BY_ORGAN}
+TABS = ("Timeline", "Before shock", "Boluses", *DAILY)
 EPISODES_AT_ONCE = 6
 
 
@@ -71,7 +73,7 @@ def _tab(name: str, stay: Stay, place: Place) -> Callable[[], object]:
         return partial(
             _show_episodes, stay, episodes.around_boluses(stay), "No fluid bolus is recorded."
         )
-    return partial(st.html, part("sofa.html", sofa=daily_sofa(stay)))
+    return partial(st.html, part("daily.html", daily=daily_score(stay, DAILY[name])))
 
 
 def _navigate(stay: Stay, place: Place) -> None:

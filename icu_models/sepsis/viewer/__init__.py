@@ -1,1 +1,1 @@
-"""A scored upload as a clinician reviews it: the ward, one stay, one hour."""
+"""A scored upload as a clinician sees it: the ward, one stay, one hour."""

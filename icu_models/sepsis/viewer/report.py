@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from icu_models.clinical.scores.registry import BY_ORGAN
 from icu_models.display.report import render, templates
 from icu_models.sepsis import styles
 from icu_models.sepsis.viewer import episodes, words
@@ -10,7 +11,7 @@ from icu_models.sepsis.viewer.charts.episode import episode_chart
 from icu_models.sepsis.viewer.charts.timeline import timeline
 from icu_models.sepsis.viewer.hour import describe_hour
 from icu_models.sepsis.viewer.stay import Stay
-from icu_models.sepsis.viewer.tables import daily_sofa
+from icu_models.sepsis.viewer.tables import daily_score
 
 # Of each kind of episode. Earlier ones keep their figures, and the file opens quickly.
 MOST_DRAWN = 20
@@ -44,7 +45,7 @@ def trajectory_report(stay: Stay, shown: Sequence[str], hour: int, made_up: bool
         onsets=drawn(episodes.before_shock(stay)),
         boluses=drawn(episodes.around_boluses(stay)),
         explained=episodes.EXPLAINED,
-        sofa=daily_sofa(stay),
+        organ_scores={one.label: daily_score(stay, one) for one in BY_ORGAN},
         events=[(stay.clock.tell(hours), text) for hours, text in zip(*stay.events, strict=True)],
         caveats=words.caveats(stay),
         **_HELPERS,

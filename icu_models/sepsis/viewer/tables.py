@@ -1,4 +1,4 @@
-"""The viewer's tables: daily SOFA by organ, and the scored hours."""
+"""The viewer's tables: each organ score by day, and the scored hours."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from icu_models.clinical.scores import sofa
+from icu_models.clinical.scores.score import Published
 from icu_models.clinical.series import Windows
 from icu_models.clinical.worst import worst_values
 from icu_models.sepsis.viewer.stay import Stay
@@ -16,7 +16,7 @@ DAY = 24
 ONE_SECOND = 1 / 3600
 
 
-class SofaDay(NamedTuple):
+class Day(NamedTuple):
     number: int
     until: str
     partial: bool
@@ -25,23 +25,23 @@ class SofaDay(NamedTuple):
 
 
 @dataclass(frozen=True)
-class DailySofa:
+class DailyScore:
     organs: list[str]
-    days: list[SofaDay]
+    days: list[Day]
     notes: list[str]
 
 
-def daily_sofa(stay: Stay) -> DailySofa:
-    """SOFA for each 24 hours in the ICU, and for the 24 up to the last hour."""
+def daily_score(stay: Stay, published: Published) -> DailyScore:
+    """An organ score for each 24 hours in the ICU, and for the 24 up to the last hour."""
     hours = stay.grid.hours
     ends = hours[(hours % DAY == 0) & (hours > 0) | (hours == hours[-1])]
     # The first day takes in the readings of hour 0, as the first-day scores do.
     starts = np.where(ends == DAY, -ONE_SECOND, ends - DAY)
     windows = Windows(np.full(len(ends), stay.row), starts, ends)
-    score = sofa.sofa(worst_values(stay.trajectory.chart, windows, sofa.INPUTS))
+    score = published.points(worst_values(stay.trajectory.chart, windows, published.inputs))
     points = score.points.astype(object).mask(score.missing, None).to_numpy().tolist()
     days = [
-        SofaDay(
+        Day(
             max(int(np.ceil(end / DAY)), 1),
             stay.clock.tell(end),
             bool(end % DAY or not end),
@@ -53,7 +53,7 @@ def daily_sofa(stay: Stay) -> DailySofa:
     notes = [note for note, applies in score.notes.items() if applies.any()]
     if "renal_replacement" in stay.support:
         notes.append("On dialysis, renal points understate the failure")
-    return DailySofa([organ.label for organ in score.components.values()], days, notes)
+    return DailyScore([organ.label for organ in score.components.values()], days, notes)
 
 
 def scored_hours(ward: Ward, hidden: bool, rows: slice = slice(None)) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from icu_models.clinical.boluses import boluses
 from icu_models.clinical.scores.caveats import UNDER_AGE
+from icu_models.clinical.scores.registry import BY_ORGAN
 from icu_models.clinical.scores.sepsis_stage import STAGES, UNKNOWN
 from icu_models.clinical.series import Points, Series
 from icu_models.clinical.worst import per_stay
@@ -39,7 +40,7 @@ class Ward:
     @cached_property
     def hourly(self) -> dict[str, np.ndarray]:
         table = self.trajectory.table
-        names = ("ldss", "nldss", "sofa")
+        names = ("ldss", "nldss", *(published.key for published in BY_ORGAN))
         return {name: table[name].to_numpy(float, na_value=np.nan) for name in names}
 
     @cached_property

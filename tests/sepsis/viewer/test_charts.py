@@ -79,7 +79,7 @@ def test_hiding_leaves_no_name_date_or_free_text(chart, ward_of):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_any_sparse_stay_can_be_reviewed(ward_of, seed):
+def test_any_sparse_stay_can_be_viewed(ward_of, seed):
     random = np.random.default_rng(seed)
     rows = 40
     columns = {

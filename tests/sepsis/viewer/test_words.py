@@ -2,11 +2,12 @@ import pandas as pd
 import pytest
 
 import icu_models
+from icu_models.clinical.scores.sofa import SOFA
 from icu_models.sepsis.ui.source import EXAMPLES
 from icu_models.sepsis.ui.ward_list import ward_table
 from icu_models.sepsis.viewer import words
 from icu_models.sepsis.viewer.hour import describe_hour
-from icu_models.sepsis.viewer.tables import daily_sofa
+from icu_models.sepsis.viewer.tables import daily_score
 
 SEPTIC = {"heart_rate": 120, "temperature": 39, "infection": "yes"}
 RANGES = {"none": (0, 1, 1.5), "sirs": (2, 2.5, 3), "severe_sepsis": (2.8, 3.5, 4)}
@@ -115,7 +116,7 @@ def test_the_ward_is_ordered_by_stage_and_then_score(chart, ward_of):
 
 
 def test_daily_sofa_of_the_decline_matches_the_table_worked_by_hand(examples):
-    first, second, *_, last = daily_sofa(examples[0]).days
+    first, second, *_, last = daily_score(examples[0], SOFA).days
     # P/F 314, platelets 221, bilirubin 0.8 at hour 0, no low pressure, GCS 15, creatinine 1.2.
     assert first.points == [1, 0, 0, 0, 0, 1]
     assert first.total == icu_models.score(EXAMPLES["Decline into shock"][0])["sofa"][0]
@@ -125,5 +126,5 @@ def test_daily_sofa_of_the_decline_matches_the_table_worked_by_hand(examples):
 
 
 def test_an_organ_that_was_not_measured_is_not_a_zero(chart, stay_of):
-    (day,) = daily_sofa(stay_of(chart(range(25), platelets={3: 40}))).days
+    (day,) = daily_score(stay_of(chart(range(25), platelets={3: 40})), SOFA).days
     assert (day.points, day.total) == ([None, 3, None, None, None, None], 3)

@@ -39,11 +39,13 @@ def severity(stay: Stay, name: str, height: int, chosen: int | None = None) -> P
     return Panel(height, [trace], axis, title, shapes, labels)
 
 
-def sofa(stay: Stay) -> Panel:
-    trace = _score_trace(stay, "sofa", "%{y}")
+def organ_score(stay: Stay, name: str) -> Panel:
+    trace = _score_trace(stay, name, "%{y}")
     trace["line"]["shape"] = "hv"
-    top = np.nanmax(stay.scores("sofa"), initial=4)
-    return Panel(70, [trace], {"range": [-0.1 * top, 1.15 * top], "nticks": 4}, "<b>SOFA</b>")
+    top = np.nanmax(stay.scores(name), initial=4)
+    return Panel(
+        70, [trace], {"range": [-0.1 * top, 1.15 * top], "nticks": 4}, f"<b>{trace['name']}</b>"
+    )
 
 
 def stage_ranges(ranges: Ranges) -> tuple[list[Spec], list[Spec]]:

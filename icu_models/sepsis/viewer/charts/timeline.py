@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from icu_models.clinical.scores.registry import BY_ORGAN
 from icu_models.display import theme
 from icu_models.sepsis import styles
 from icu_models.sepsis.viewer.charts import curves, lanes
 from icu_models.sepsis.viewer.charts.panel import Panel, Spec
 from icu_models.sepsis.viewer.stay import Stay
 
-OTHER_SCORES = ("nldss", "sofa")
+OTHER_SCORES = ("nldss", *(published.key for published in BY_ORGAN))
 USUAL = (
     "heart_rate",
     "systolic_bp",
@@ -28,8 +29,7 @@ def timeline(stay: Stay, shown: Sequence[str] = USUAL, chosen_hour: int | None =
     stack.append(lanes.stage_and_support(stay))
     if "nldss" in shown:
         stack.append(curves.severity(stay, "nldss", 120))
-    if "sofa" in shown:
-        stack.append(curves.sofa(stay))
+    stack += [curves.organ_score(stay, one.key) for one in BY_ORGAN if one.key in shown]
     stack += [curves.measurement(stay, name) for name in shown if name not in OTHER_SCORES]
     figure = _stacked([panel for panel in stack if panel.traces])
     figure["layout"]["shapes"] += [_onset_line(x) for x in stay.clock.positions(stay.onsets.hours)]
