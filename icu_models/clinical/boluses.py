@@ -3,17 +3,30 @@
 import numpy as np
 
 from icu_models.clinical.chart import Chart
-from icu_models.clinical.series import Series
+from icu_models.clinical.series import Points, Series
 from icu_models.variables.dictionary import SMALLEST_BOLUS
 
 
 def boluses(chart: Chart) -> Series:
     """Each bolus, at its own time and with its mL."""
+    entries, lasts, rapid = _charted(chart)
+    aliquots = entries.where(~rapid & (entries.value > 0) & (lasts == 1))
+    return entries.where(rapid).joined(_added_up(aliquots))
+
+
+def fluids(chart: Chart) -> Series:
+    """Every volume given. One that ran too slowly to be a bolus counts at its end."""
+    entries, lasts, rapid = _charted(chart)
+    known = entries.hours + np.where(rapid | (lasts == 1), 0, lasts)
+    given = Series.ordered(Points(entries.stay, known), entries.value)
+    return chart.series("fluid_input").joined(given)
+
+
+def _charted(chart: Chart) -> tuple[Series, np.ndarray, np.ndarray]:
+    """What is charted as a bolus, its hours (at least 1), and whether it is one by itself."""
     entries = chart.charted("fluid_bolus")
-    duration = np.fmax(chart.ends("fluid_bolus") - entries.hours, 1)
-    whole = entries.value / duration >= SMALLEST_BOLUS
-    aliquots = entries.where(~whole & (entries.value > 0) & (duration == 1))
-    return entries.where(whole).joined(_added_up(aliquots))
+    lasts = np.fmax(chart.ends("fluid_bolus") - entries.hours, 1)
+    return entries, lasts, entries.value / lasts >= SMALLEST_BOLUS
 
 
 def _added_up(aliquots: Series) -> Series:

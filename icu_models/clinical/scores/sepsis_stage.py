@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from icu_models.clinical import urine
+from icu_models.clinical.boluses import fluids
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.series import Points, Series
 from icu_models.clinical.worst import per_stay
@@ -109,8 +110,7 @@ def _organ_criteria(now: dict[str, np.ndarray]) -> Criteria:
 
 
 def _adequate_fluids(chart: Chart, grid: Points, weight: np.ndarray) -> np.ndarray:
-    fluids = chart.series("fluid_input").joined(chart.series("fluid_bolus"))
-    return tidy(fluids.total(grid.preceding(24))) >= np.fmin(20 * weight, 1200)
+    return tidy(fluids(chart).total(grid.preceding(24))) >= np.fmin(20 * weight, 1200)
 
 
 def _oliguria(chart: Chart, grid: Points, weight: np.ndarray) -> np.ndarray:

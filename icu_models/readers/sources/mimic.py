@@ -164,7 +164,7 @@ def metavision_input(table: str, stay: str) -> str:
             least(greatest(ended - began, 1), 3600 * 24 * 14) AS length,
             volume * 3600 / greatest(length, 3600) AS first_hour_volume,
             variable = 'fluid_bolus' AND {matches("ordercategoryname", codes.FLUID_ORDER)} AND (
-                round(first_hour_volume) >= {SMALLEST_BOLUS}
+                {bolus_sized("round(first_hour_volume)")}
                 OR {matches("ordercategoryname", codes.BOLUS_ORDER)} AND length <= 3600) AS rapid
         {entries} WHERE lower(amountuom) IN ('ml', 'l')
             AND NOT {matches("ordercategoryname", codes.NOT_INTRAVENOUS_ORDER)}"""
@@ -175,6 +175,11 @@ def metavision_input(table: str, stay: str) -> str:
             cause, NULL
         FROM (SELECT *, unnest(range(0, if(cause IS NULL, length::INT, 1), 3600)) AS part
             FROM ({fluids}))"""
+
+
+def bolus_sized(first_hour_volume: str) -> str:
+    """MIMIC leaves most boluses unlabelled, so an entry is labelled as one by its size."""
+    return f"{first_hour_volume} >= {SMALLEST_BOLUS}"
 
 
 def procedures(table: str, stay: str) -> str:

@@ -35,7 +35,7 @@ _CAREVUE_INPUT = f"""
         {_CAREVUE} WHERE variable <> 'fluid_bolus' AND (rate IS NOT NULL OR ended))
     UNION ALL
     SELECT stay,
-        if(variable = 'fluid_bolus' AND amount BETWEEN {mimic.SMALLEST_BOLUS} AND {LARGEST_BOLUS},
+        if(variable = 'fluid_bolus' AND {mimic.bolus_sized("amount")} AND amount <= {LARGEST_BOLUS},
             'fluid_bolus', 'fluid_input'),
         {mimic.seconds("charttime")}, amount, NULL
     {_CAREVUE} WHERE lower(amountuom) IN ('ml', 'cc') AND amount IS NOT NULL AND (

@@ -11,7 +11,6 @@ from icu_models.readers.fields.field import Field
 from icu_models.readers.tables.clock import VITAL_SIGNS
 from icu_models.readers.tables.intervals import follows_lost_entry, next_lost_entry, volume_hours
 from icu_models.readers.tables.table import Table
-from icu_models.variables.dictionary import SMALLEST_BOLUS
 from icu_models.variables.variable import Kind
 
 GAP_HOURS = 24
@@ -66,13 +65,10 @@ def _frames(
     if field.label.variant == "whole stay":
         frame = frame.groupby("stay", as_index=False).agg({"hours": "min", "value": "max"})
     if field.name == "fluid_bolus":
-        slow = _theatre_totals(table)[field.rows][kept]
-        if slow.any():
+        totals = _theatre_totals(table)[field.rows][kept]
+        if totals.any():
             field.note("has theatre or emergency totals, by their `event`. They are not boluses.")
-        if ends is not None:
-            lasted = (ends - hours)[kept]
-            slow |= (lasted > 1) & (field.values[kept] < SMALLEST_BOLUS * lasted)
-        return [("fluid_bolus", frame[~slow]), ("fluid_input", frame[slow])]
+        return [("fluid_bolus", frame[~totals]), ("fluid_input", frame[totals])]
     if field.name == "urine_output" and (ends is not None or field.left_out):
         return [(field.name, frame), ("urine_hours", _collections(table, field, hours, ends))]
     return [(field.name, frame)]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from icu_models.clinical.boluses import fluids
 from icu_models.clinical.first_day import first_day
 from icu_models.sepsis.trajectory import follow
 from tests.readers.tables.made_up import charted, points, read_columns, read_lines
@@ -121,3 +122,11 @@ def test_a_bolus_whose_event_names_a_theatre_total_is_no_bolus(event, bolus):
 @pytest.mark.parametrize("air", ["RA", "Room air", "air"])
 def test_room_air_is_21_percent(air):
     assert first_day(read_lines("age,pao2,fio2", f"50,84,{air}"))["pao2_fio2_min"][0] == 400
+
+
+def test_a_slow_bolus_is_no_bolus_and_counts_as_fluid_when_it_ends():
+    rows = ("0,,80,", "1,5,,800", "6,8,,600", "9,,80,")
+    trajectory = follow(read_lines("time,end_time,HR,fluid_bolus", *rows))
+    given = fluids(trajectory.chart)
+    assert (given.hours.tolist(), given.value.tolist()) == ([5, 6], [800, 600])
+    assert trajectory.table["fluid_bolus"].sum() == 600
