@@ -78,7 +78,7 @@ def _read_feature(row: Any) -> Feature:
     )
     hinged = _is_number(start) and _is_number(half) and abs(half - start) > 1 / LARGEST
     require(hinged, "wrong start or half-way value of a feature")
-    hours = row[5] if len(row) == 6 else _FIRST_VALID_HOURS.get(name)
+    hours: Any = row[5] if len(row) == 6 else _FIRST_VALID_HOURS.get(name)
     lapses = _is_number(hours) and hours > 0
     require(lapses if measured else hours is None, "wrong valid hours of a feature")
     return Feature(name, meaning, start, half, Summary(summary), hours)
