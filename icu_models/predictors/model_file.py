@@ -42,7 +42,7 @@ class ModelFile:
     def load(cls, source: Path | bytes, kind: str | None = None) -> "ModelFile":
         """Open a file, checking its checksum now and each predictor when it is first used."""
         data = source if isinstance(source, bytes) else _read(Path(source))
-        with _refusing("This is not an icu-models model file, or it is damaged"):
+        with refusing("This is not an icu-models model file, or it is damaged"):
             archive = Archive(data)
             document = archive.document()
             require(document["format"] == FORMAT, "unknown format")
@@ -53,7 +53,7 @@ class ModelFile:
                 f"This model file has format version {version}, and this icu-models reads up to "
                 f"version {VERSION}. Upgrade icu-models to use it."
             )
-        with _refusing("This model file is damaged"):
+        with refusing("This model file is damaged"):
             archive.check_seal()
             require(document["kind"].isidentifier(), "unknown kind")
             require(isinstance(document["header"], dict), "it has no header")
@@ -99,7 +99,7 @@ def _read(path: Path) -> bytes:
 
 
 @contextmanager
-def _refusing(cause: str) -> Iterator[None]:
+def refusing(cause: str) -> Iterator[None]:
     """Turn whatever a malformed file provokes into a refusal that quotes nothing from it."""
     cure = "Copy it again, or make a new one with `icu-models train`."
     try:
@@ -130,7 +130,7 @@ class _Lazy(Mapping[str, Item]):
     def __getitem__(self, name: str) -> Item:
         if name not in self._built:
             description = self._descriptions[name]
-            with _refusing("This model file is damaged"):
+            with refusing("This model file is damaged"):
                 self._built[name] = self._build(description)
         return self._built[name]
 

@@ -4,8 +4,7 @@ from scipy.special import expit, logit
 
 from icu_models.clinical.first_day import first_day
 from icu_models.errors import Refusal
-from icu_models.mortality.model.explain import RANKS, explain, out_of_range, risk_curve
-from icu_models.mortality.model.inputs import INPUTS
+from icu_models.mortality.model.explain import balanced_ranks, explain, out_of_range, risk_curve
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.readers.read import read
 from tests.mortality.patients import random_patients, table_of
@@ -39,8 +38,12 @@ def test_two_abnormal_values_share_the_risk_as_shapley_would_and_the_rest_get_no
     assert (found.drop(["gcs", "age"]) == 0).all()
 
 
-def test_every_order_changes_each_input_once():
-    assert (np.sort(RANKS, axis=1) == np.arange(len(INPUTS))).all()
+@pytest.mark.parametrize("inputs", [2, 18, 19, 24])
+def test_every_order_changes_each_input_once_and_favours_none(inputs):
+    ranks = balanced_ranks(inputs)
+    assert (np.sort(ranks, axis=1) == np.arange(inputs)).all()
+    before = (ranks[:, :, None] < ranks[:, None, :]).sum(axis=0)
+    assert (before == before.T).all()
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ import pandas as pd
 
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.first_day import first_day
-from icu_models.mortality.model.design import BEDSIDE, extended_name, raw_values
-from icu_models.mortality.model.grades import grades
-from icu_models.mortality.model.inputs import INPUTS, given_values
-from icu_models.mortality.model.summaries import VITAL_SIGNS, WINDOWS, summaries, unscorable
+from icu_models.mortality.model.design import BEDSIDE, extended_name
+from icu_models.mortality.model.inputs import INPUTS
+from icu_models.mortality.model.summaries import VITAL_SIGNS, WINDOWS, unscorable
 from icu_models.mortality.training.blanking import COLUMN_GROUPS, USUAL_GROUPS, without
-from icu_models.mortality.training.cohort import Cohort, Design
+from icu_models.mortality.training.cohort import Cohort, Rows
+from icu_models.mortality.training.design import DESIGN
 from icu_models.variables.records import Timelines
 
 BLANKED_VARIABLES = 6  # of 17
@@ -27,7 +27,7 @@ SPARSE_HOURS = 4
 @dataclass(frozen=True, eq=False)
 class Condition:
     label: str
-    designs: dict[str, Design]
+    designs: dict[str, Rows]
 
 
 def a_third_blanked(table: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -56,9 +56,8 @@ def one_value_each(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def first_day_condition(label: str, table: pd.DataFrame) -> Condition:
-    values = given_values(table)
-    designs = {BEDSIDE: grades(values), "sl2_risk": raw_values(values)}
-    return Condition(label, {name: Design.of(x) for name, x in designs.items()})
+    columns, models = DESIGN.first_day(table), (BEDSIDE, "sl2_risk")
+    return Condition(label, {name: Rows.of(DESIGN.matrix(name, columns)) for name in models})
 
 
 def timeline_conditions(cohort: Cohort) -> list[Condition]:
@@ -70,8 +69,9 @@ def timeline_conditions(cohort: Cohort) -> list[Condition]:
     def condition(label: str, version: Timelines) -> Condition:
         chart, table, designs = Chart(version), first_day(version), {}
         for hours in windows:
-            design = Design.of(summaries(chart, table, hours).to_numpy(float))
-            designs[extended_name(hours)] = design.where(unscorable(chart, hours) == "")
+            name = extended_name(hours)
+            design = Rows.of(DESIGN.matrix(name, DESIGN.window(chart, table, hours)))
+            designs[name] = design.where(unscorable(chart, hours) == "")
         return Condition(label, designs)
 
     return [

@@ -9,11 +9,11 @@ from icu_models.learners.parallel import run_all
 from icu_models.learners.super_learner import SuperLearner
 from icu_models.learners.tree_ensembles import Boosting
 from icu_models.mortality.evidence.conditions import a_third_blanked
-from icu_models.mortality.model.design import BEDSIDE, raw_values
-from icu_models.mortality.model.grades import grades
-from icu_models.mortality.model.inputs import Values, given_values, unmeasured
+from icu_models.mortality.model.design import BEDSIDE
+from icu_models.mortality.model.inputs import Values
 from icu_models.mortality.model.interval import log_odds
 from icu_models.mortality.training.cohort import Cohort, fewest_of_an_outcome
+from icu_models.mortality.training.design import DESIGN
 from icu_models.mortality.training.libraries import library_for
 from icu_models.mortality.training.uncertainty import fit_uncertainty, whole_library
 from icu_models.mortality.validation.aggregate import Json
@@ -34,7 +34,7 @@ class Trial:
 
     def fit(self, died: np.ndarray, seed: int) -> Ensemble:
         model = SuperLearner(library_for(BEDSIDE), self.folds, seed, n_jobs=1)
-        return whole_library(model.fit(grades(self.values), died, self.patients))
+        return whole_library(model.fit(DESIGN.graded(self.values), died, self.patients))
 
     def run(self, truth: np.ndarray, seed: int) -> np.ndarray | None:
         """(whole, blanked) by (log-odds, low, high) by stays; None if too few deaths are drawn."""
@@ -44,10 +44,10 @@ class Trial:
         ensemble = self.fit(died, seed)
         uncertainty = fit_uncertainty(ensemble, self.values, died, self.patients, seed, REFITS)
         # The truth takes what the data never measured as normal, so only blanking makes a gap.
-        known = ~unmeasured(self.values)
+        known = ~DESIGN.unmeasured(self.values)
         return np.array(
             [
-                uncertainty.bounds(ensemble, grades(given), unmeasured(given) & known)
+                uncertainty.bounds(ensemble, DESIGN.graded(given), DESIGN.unmeasured(given) & known)
                 for given in (self.values, self.blanked)
             ]
         )
@@ -55,12 +55,15 @@ class Trial:
 
 def coverage_checks(cohort: Cohort, simulations: int, folds: int) -> Iterator[Json]:
     """Draw deaths from a known risk, fit the model and its interval on them, and count."""
-    values = given_values(cohort.table)
-    blanked = given_values(a_third_blanked(cohort.table, cohort.seed))
-    trial, raw = Trial(values, blanked, cohort.patients, folds), raw_values(values)
+    values = DESIGN.given(cohort.table)
+    blanked = DESIGN.given(a_third_blanked(cohort.table, cohort.seed))
+    trial = Trial(values, blanked, cohort.patients, folds)
+    raw = cohort.designs["sl2_risk"].x
     unconstrained = Boosting(random_state=cohort.seed).fit(raw, cohort.died).to_predictor()
     truths = {
-        "a model of the same kind": trial.fit(cohort.died, cohort.seed).predict(grades(values)),
+        "a model of the same kind": trial.fit(cohort.died, cohort.seed).predict(
+            DESIGN.graded(values)
+        ),
         "unconstrained boosting": unconstrained.predict(raw),
     }
     for kind, truth in truths.items():

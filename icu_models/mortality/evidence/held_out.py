@@ -9,13 +9,11 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from icu_models.learners.folds import assign_folds
-from icu_models.learners.super_learner import SuperLearner
+from icu_models.learners.outer import OuterValidation
 from icu_models.mortality.evidence.conditions import Condition
-from icu_models.mortality.training.cohort import Cohort, Design
+from icu_models.mortality.training.cohort import Cohort, Rows
 from icu_models.mortality.training.recipe import fit_models
 
-ENSEMBLE = "Super Learner"
-DISCRETE = "Discrete Super Learner"
 # With fewer, holding out whole hospitals would leave folds of very different sizes.
 HOSPITALS_PER_FOLD = 2
 
@@ -26,32 +24,25 @@ class HeldOut:
     def __init__(self, cohort: Cohort, conditions: Sequence[Condition] = ()) -> None:
         self.cohort = cohort
         self.conditions = conditions
-        self.by_learner: dict[str, dict[str, np.ndarray]] = defaultdict(self._columns)
+        self.by_model: dict[str, OuterValidation] = defaultdict(
+            lambda: OuterValidation(cohort.died, cohort.patients)
+        )
         self.by_condition: dict[str, dict[str, np.ndarray]] = defaultdict(self._columns)
-        self.weights: dict[str, list[dict[str, float]]] = defaultdict(list)
 
     @property
     def risks(self) -> pd.DataFrame:
-        return pd.DataFrame({name: risks[ENSEMBLE] for name, risks in self.by_learner.items()})
+        return pd.DataFrame({name: one.ensemble for name, one in self.by_model.items()})
 
     def hold_out(self, test: np.ndarray, folds: int) -> None:
         """Fit every model on the other stays, and score these."""
         for name, model in fit_models(self.cohort, ~test, folds).items():
-            self.weights[name].append(model.weights_)
-            self._score(name, model, _rows_of(self.cohort.designs[name], test))
+            rows = _rows_of(self.cohort.designs[name], test)
+            self.by_model[name].add_fold(model, rows.x, rows.stay)
             for condition in self.conditions:
                 if name in condition.designs:
                     design = _rows_of(condition.designs[name], test)
                     risks = self.by_condition[condition.label][name]
                     risks[design.stay] = model.to_predictor().predict(design.x).clip(0, 1)
-
-    def _score(self, name: str, model: SuperLearner, design: Design) -> None:
-        if len(design.x):
-            risks = model.learner_risks(design.x)
-            ensemble = sum(model.weights_[learner] * risk for learner, risk in risks.items())
-            risks |= {DISCRETE: risks[model.discrete_], ENSEMBLE: np.clip(ensemble, 0, 1)}
-            for learner, risk in risks.items():
-                self.by_learner[name][learner][design.stay] = risk
 
     def _columns(self) -> dict[str, np.ndarray]:
         return defaultdict(lambda: np.full(len(self.cohort), np.nan))
@@ -74,5 +65,5 @@ def outer_folds(cohort: Cohort, folds: int) -> np.ndarray:
     return assign_folds(cohort.died, groups, folds, cohort.seed)
 
 
-def _rows_of(design: Design, stays: np.ndarray) -> Design:
+def _rows_of(design: Rows, stays: np.ndarray) -> Rows:
     return design.where(stays[design.stay] & ~design.copy)

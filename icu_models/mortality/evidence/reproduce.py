@@ -8,18 +8,12 @@ import pandas as pd
 
 from icu_models.clinical.scores.registry import WITH_EQUATION
 from icu_models.clinical.scores.saps2 import saps2, saps2_risk
-from icu_models.learners.super_learner import squared_error
+from icu_models.learners.outer import DISCRETE, ENSEMBLE
 from icu_models.metrics.calibration import observed_expected
 from icu_models.metrics.ranking import auroc
 from icu_models.mortality.evidence import conditions
 from icu_models.mortality.evidence.coverage import coverage_checks
-from icu_models.mortality.evidence.held_out import (
-    DISCRETE,
-    ENSEMBLE,
-    HeldOut,
-    by_hospital,
-    outer_folds,
-)
+from icu_models.mortality.evidence.held_out import HeldOut, by_hospital, outer_folds
 from icu_models.mortality.risks import label
 from icu_models.mortality.scoring import score_records
 from icu_models.mortality.training.cohort import Cohort, is_trainable
@@ -161,17 +155,16 @@ def _learners(held_out: HeldOut, rows: np.ndarray) -> Json:
     """The paper's Figure 3, for each model that has a library. A weight is the folds' mean."""
     cohort = held_out.cohort
     libraries: Json = {}
-    for model, risks in held_out.by_learner.items():
-        weights = pd.DataFrame(held_out.weights[model]).mean()
-        scored = rows & ~np.isnan(risks[ENSEMBLE])
+    for model, outer in held_out.by_model.items():
+        weights, scored = outer.weights.mean(), rows & ~np.isnan(outer.ensemble)
         if len(weights) == 1 or too_few(cohort.died[scored] == 1):
             continue
-        died, patients = cohort.died[scored], pd.factorize(cohort.patients[scored])[0]
+        errors = outer.summary(scored)
         libraries[model] = table = []
         for name in [*weights.index, DISCRETE, ENSEMBLE]:
-            risk = risks[name][scored]
-            error, error_se = squared_error(risk, died, patients)
-            ranks = None if np.isnan(error) else auroc(died, risk).value
+            error, error_se = errors.loc[name]
+            risk = outer.risks[name][scored]
+            ranks = None if np.isnan(error) else auroc(cohort.died[scored], risk).value
             figures = {"error": error, "error_se": error_se, "auroc": ranks}
             table.append({"name": name, **figures, "weight": weights.get(name)})
     return libraries

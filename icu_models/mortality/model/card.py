@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from icu_models.mortality.model.design import BEDSIDE
-from icu_models.mortality.model.inputs import INPUTS
 from icu_models.mortality.model.sicula import SHIPPED, SiculaModel
 from icu_models.readers.sources.known import SOURCES, Source
 
@@ -72,7 +71,9 @@ def cautions(model: SiculaModel) -> list[str]:
             f"It learnt from only {deaths} deaths, so `sicula_risk` rests mostly on SAPS II's "
             "points, and the other fitted risks are unreliable."
         )
-    unseen = [one.label for name, one in INPUTS.items() if len(set(model.ranges[name])) == 1]
+    unseen = [
+        one.label for name, one in model.design.inputs.items() if len(set(model.ranges[name])) == 1
+    ]
     if unseen:
         found.append(
             f"The training data has almost nothing on: {', '.join(unseen)}. In `sicula_risk`, such "

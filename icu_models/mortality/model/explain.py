@@ -1,39 +1,27 @@
 """Why one patient has the bedside risk that they have. All of it is association, not effect."""
 
 from dataclasses import dataclass
+from functools import cache
+from itertools import count
 
 import numpy as np
 import pandas as pd
 
 from icu_models.errors import Refusal
-from icu_models.mortality.model.grades import SIDES
-from icu_models.mortality.model.inputs import (
-    ADMISSION_TYPES,
-    INPUTS,
-    NORMAL_VALUES,
-    Values,
-    completed,
-    given_values,
-)
+from icu_models.mortality.model.inputs import Input, Values
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.variables.dictionary import VARIABLES
 
-REFERENCE = (
-    f"a {INPUTS['age'].normal:.0f}-year-old {INPUTS['admission_type'].normal} patient with normal "
-    "values, not ventilated, and with no chronic disease"
-)
 CURVE_POINTS = 60
 
 
-def _balanced_ranks() -> np.ndarray:
-    """Orders in which to change the inputs: each input takes each place equally often, and comes
-    before any other as often as after it."""
-    modulus = len(INPUTS) + 1  # a prime, so that multiplying by any stride permutes
-    places = np.arange(1, modulus)
-    return np.outer(places, places) % modulus - 1
-
-
-RANKS = _balanced_ranks()
+@cache
+def balanced_ranks(inputs: int) -> np.ndarray:
+    """Orders in which to change the inputs: each comes before any other as often as after it."""
+    # Multiplying by any stride permutes the numbers below a prime.
+    prime = next(n for n in count(inputs + 1) if all(n % factor for factor in range(2, n)))
+    places = np.outer(np.arange(1, prime), np.arange(1, inputs + 1)) % prime
+    return places.argsort(axis=1).argsort(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +45,7 @@ class OutOfRange:
 
     @property
     def sentence(self) -> str:
-        if not INPUTS[self.name].is_number:
+        if not VARIABLES[self.name].possible:
             return (
                 f"{self.label}: the training data had almost no such patients, so the effect rests "
                 "on the published SAPS II points."
@@ -72,36 +60,40 @@ class OutOfRange:
 def explain(model: SiculaModel, patient: pd.DataFrame) -> Explanation:
     """Shapley values over fixed orders: turn the reference into the patient an input at a time,
     and credit each input with the mean change in risk at its turn."""
-    values = completed(_one_patient(patient))
-    turns = np.arange(len(INPUTS) + 1)
-    changed = (RANKS[:, None, :] < turns[:, None]).reshape(-1, len(INPUTS))
+    values, inputs = _one_patient(model, patient), model.design.inputs
+    ranks, turns = balanced_ranks(len(inputs)), np.arange(len(inputs) + 1)
+    changed = (ranks[:, None, :] < turns[:, None]).reshape(-1, len(inputs))
     mixed = {
-        column: np.where(changed[:, place], values[column], NORMAL_VALUES[column])
-        for place, one in enumerate(INPUTS.values())
+        column: np.where(changed[:, place], values[column], one.normal_number)
+        for place, one in enumerate(inputs.values())
         for column in one.columns
     }
-    paths = model.risk_of(mixed).reshape(len(RANKS), len(turns))
-    steps = np.take_along_axis(np.diff(paths, axis=1), RANKS, axis=1)
-    contributions = pd.Series(steps.mean(axis=0), list(INPUTS), name="contribution")
+    paths = model.risk_of(mixed).reshape(len(ranks), len(turns))
+    steps = np.take_along_axis(np.diff(paths, axis=1), ranks, axis=1)
+    contributions = pd.Series(steps.mean(axis=0), list(inputs), name="contribution")
     ranked = contributions.sort_values(key=np.abs, ascending=False, kind="stable")
-    return Explanation(REFERENCE, float(paths[0, 0]), float(paths[0, -1]), ranked)
+    reference = (
+        f"a {inputs['age'].normal:.0f}-year-old {inputs['admission_type'].normal} patient with "
+        "normal values, not ventilated, and with no chronic disease"
+    )
+    return Explanation(reference, float(paths[0, 0]), float(paths[0, -1]), ranked)
 
 
 def risk_curve(model: SiculaModel, patient: pd.DataFrame, name: str) -> pd.DataFrame:
     """The risk had input `name` been each of a range of single values, with all else fixed."""
-    if name not in INPUTS:
-        raise Refusal(f"SICULA has no input called {name}. Choose from {', '.join(INPUTS)}.")
-    values, one = _one_patient(patient), INPUTS[name]
-    tried = _values_to_try(name, np.concatenate([values[column] for column in one.columns]))
+    inputs = model.design.inputs
+    if name not in inputs:
+        raise Refusal(f"SICULA has no input called {name}. Choose from {', '.join(inputs)}.")
+    values, one = _one_patient(model, patient), inputs[name]
+    tried = _values_to_try(model, one, np.concatenate([values[column] for column in one.columns]))
     varied = {column: np.repeat(value, len(tried)) for column, value in values.items()}
     risk = model.risk_of(varied | dict.fromkeys(one.columns, tried))
-    shown = ADMISSION_TYPES if name == "admission_type" else tried
-    return pd.DataFrame({"value": shown, "risk": risk})
+    return pd.DataFrame({"value": one.choices or tried, "risk": risk})
 
 
 def out_of_range(model: SiculaModel, patient: pd.DataFrame) -> list[OutOfRange]:
-    values, found = _one_patient(patient), []
-    for name, one in INPUTS.items():
+    values, found = _one_patient(model, patient), []
+    for name, one in model.design.inputs.items():
         low, high = model.ranges[name]
         given = sorted({float(values[column][0]) for column in one.columns})
         beyond = [value for value in given if value < low or value > high]
@@ -109,19 +101,18 @@ def out_of_range(model: SiculaModel, patient: pd.DataFrame) -> list[OutOfRange]:
     return found
 
 
-def _one_patient(patient: pd.DataFrame) -> Values:
+def _one_patient(model: SiculaModel, patient: pd.DataFrame) -> Values:
     if len(patient) != 1:
         raise Refusal(f"An explanation is for one patient, but {len(patient)} were given.")
-    return given_values(patient)
+    return model.design.given(patient)
 
 
-def _values_to_try(name: str, own: np.ndarray) -> np.ndarray:
-    if name == "admission_type":
-        return np.arange(len(ADMISSION_TYPES), dtype=float)
-    if not INPUTS[name].is_number:
-        return np.array([0.0, 1.0])
-    if name == "gcs":
+def _values_to_try(model: SiculaModel, one: Input, own: np.ndarray) -> np.ndarray:
+    if not one.is_number:
+        return np.arange(len(one.choices) or 2, dtype=float)
+    if one.name == "gcs":
         return np.arange(3.0, 16.0)
-    knots = [knot for side in SIDES if side.name == name for knot in side.knots]
+    grades = [grade for grade in model.design.grades.values() if grade.column in one.columns]
+    knots = [knot for grade in grades for knot in grade.knots] or [one.normal_number]
     marked = np.append(knots, own[~np.isnan(own)])
     return np.union1d(marked, np.linspace(marked.min(), marked.max(), CURVE_POINTS))

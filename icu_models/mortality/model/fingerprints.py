@@ -9,12 +9,18 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from icu_models.mortality.model.inputs import INPUTS
+from icu_models.mortality.model.inputs import DESIGN_1
 
-# Read straight off the chart, so that a stay matches in whatever layout it comes.
+# Read straight off the chart, so that a stay matches in whatever layout it comes. Model
+# files hold hashes of these very columns, so they never change.
 COLUMNS = (
     *("age", "bun_max", "bilirubin_max"),
-    *(column for one in INPUTS.values() if one.low and one.high for column in one.columns),
+    *(
+        one[side]
+        for one in DESIGN_1["inputs"]
+        if one["low"] and one["high"]
+        for side in ("low", "high")
+    ),
 )
 # With fewer distinct values than this, two patients can well be alike.
 DISTINCTIVE_VALUES = 8

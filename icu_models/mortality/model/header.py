@@ -4,15 +4,46 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from icu_models.errors import Refusal
+import numpy as np
 
-# Raise this when a design matrix changes meaning: older files would then give wrong risks.
-DESIGN_VERSION = 1
+from icu_models.errors import Refusal
+from icu_models.mortality.model.inputs import DESIGN_1
+from icu_models.variables.dictionary import VARIABLES
+
+# Raise this, and extend `_migrated`, when the layout changes. Other inputs or knots need neither.
+DESIGN_VERSION = 2
+MOST_ITEMS = 1000
 
 NUMBER = (int, float)
 MAYBE_NUMBER = (int, float, type(None))
-# A list holds any number of its one item; a dict needs each of its keys.
+MAYBE_TEXT = (str, type(None))
+# A list holds its one item many times; a dict needs each of its keys; a set gives the choices.
+DESIGN = {
+    "inputs": [
+        {
+            "name": set(VARIABLES),
+            "normal": (*NUMBER, str),
+            "low": MAYBE_TEXT,
+            "high": MAYBE_TEXT,
+            "choices": [str],
+        }
+    ],
+    "points": [
+        {"part": str, "column": str, "cuts": [NUMBER], "points": [NUMBER], "only_if": MAYBE_TEXT}
+    ],
+    "grades": [{"name": str, "column": str, "knots": [NUMBER]}],
+    "readings": [
+        {
+            "name": set(VARIABLES),
+            "normal": NUMBER,
+            "width": NUMBER,
+            "summary": {"course", "extremes", "last"},
+        }
+    ],
+    "matrices": [{"models": [str], "columns": [str]}],
+}
 LAYOUT = {
+    "design": DESIGN,
     "name": str,
     "cohort": str,
     "seed": int,
@@ -33,17 +64,51 @@ LAYOUT = {
 NOT_RECALIBRATED = {"intercept": 0.0, "slope": 1.0, "notes": [], "sources": []}
 
 
-def check_header(header: Mapping[str, Any]) -> None:
+def checked_header(header: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The header in today's layout."""
+    header = _migrated(header)
     if header.get("design_version") != DESIGN_VERSION:
         raise Refusal(
-            "This model file was made by a version of icu-models that prepares its inputs "
-            "differently. Train it again with `icu-models train sicula`."
+            "This model file was made by a version of icu-models that describes its inputs "
+            "differently. Upgrade icu-models, or train it again with `icu-models train sicula`."
         )
-    if not _fits(header, LAYOUT) or header["recalibration"]["slope"] <= 0:
+    if not (
+        _fits(header, LAYOUT)
+        and header["recalibration"]["slope"] > 0
+        and _is_sound(header["design"])
+    ):
         raise Refusal(
-            "This model file's description of itself is damaged. Copy it again, or make a new one "
-            "with `icu-models train sicula`."
+            "This model file's description of itself is damaged, or needs a newer icu-models. Copy "
+            "it again, or make a new one with `icu-models train sicula`."
         )
+    return header
+
+
+def _migrated(header: Mapping[str, Any]) -> Mapping[str, Any]:
+    if header.get("design_version") == 1:
+        return {**header, "design_version": 2, "design": DESIGN_1}
+    return header
+
+
+def _is_sound(design: Mapping[str, Any]) -> bool:
+    """What would give wrong numbers, and no error, if it were otherwise."""
+
+    def rises(numbers: list[float]) -> bool:
+        return len(numbers) > 0 and bool((np.diff(numbers) > 0).all())
+
+    names = [[one["name"] for one in design[part]] for part in ("inputs", "grades", "readings")]
+    names.append([model for one in design["matrices"] for model in one["models"]])
+    names.append([one[side] for one in design["inputs"] for side in ("low", "high") if one[side]])
+    knots = [one["knots"] for one in design["grades"]]
+    return (
+        all(len(set(some)) == len(some) for some in names)
+        and {"age", "admission_type"} <= set(names[0])
+        and all(isinstance(one["normal"], str) == bool(one["choices"]) for one in design["inputs"])
+        and all(len(some) > 1 and (rises(some) or rises(some[::-1])) for some in knots)
+        and all(rises(one["cuts"]) for one in design["points"])
+        and all(len(one["points"]) == len(one["cuts"]) + 1 for one in design["points"])
+        and all(one["width"] > 0 for one in design["readings"])
+    )
 
 
 def _fits(value: Any, layout: Any) -> bool:
@@ -52,5 +117,8 @@ def _fits(value: Any, layout: Any) -> bool:
             key in value and _fits(value[key], part) for key, part in layout.items()
         )
     if isinstance(layout, list):
-        return isinstance(value, list) and all(_fits(item, layout[0]) for item in value)
+        is_list = isinstance(value, list) and len(value) <= MOST_ITEMS
+        return is_list and all(_fits(item, layout[0]) for item in value)
+    if isinstance(layout, set):
+        return isinstance(value, str) and value in layout
     return isinstance(value, layout) and not (isinstance(value, float) and not math.isfinite(value))

@@ -1,13 +1,20 @@
 """SICULA's inputs: SAPS II's 17 variables, with ventilation apart from PaO2/FiO2."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from icu_models.variables.dictionary import VARIABLES
 
-ADMISSION_TYPES = VARIABLES["admission_type"].choices
+# What every file of design version 1 was trained on. Never edit it: build new designs beside it.
+DESIGN_1 = json.loads(Path(__file__).with_name("design-1.json").read_text(encoding="utf-8"))
+
+Values = dict[str, np.ndarray]
+"""A number per stay for each column. A choice is its place among the input's choices."""
 
 
 @dataclass(frozen=True)
@@ -16,9 +23,10 @@ class Input:
 
     name: str
     normal: float | str
-    """What stands in when it was not measured."""
-    low: str | None = None
-    high: str | None = None
+    """What stands in when it was not measured. For age, it is only the reference patient's."""
+    low: str | None
+    high: str | None
+    choices: Sequence[str]
 
     @property
     def label(self) -> str:
@@ -32,87 +40,39 @@ class Input:
     def is_number(self) -> bool:
         return bool(VARIABLES[self.name].possible)
 
+    @property
+    def normal_number(self) -> float:
+        return float(self.choices.index(self.normal) if self.choices else self.normal)
 
-def _measurement(name: str, low: str | None = None, high: str | None = None) -> Input:
-    normal = VARIABLES[name].normal
-    assert normal is not None
-    return Input(name, normal, low, high)
-
-
-def _two_sided(name: str) -> Input:
-    return _measurement(name, f"{name}_min", f"{name}_max")
-
-
-def _flag(name: str) -> Input:
-    return Input(name, 0.0, high=name)
-
-
-INPUTS = {
-    one.name: one
-    for one in (
-        # Age has no normal, and no stay is scored without it. This is the reference patient's.
-        Input("age", 40.0, high="age"),
-        Input("admission_type", "medical", high="admission_type"),
-        _measurement("gcs", low="gcs"),
-        _two_sided("heart_rate"),
-        _two_sided("systolic_bp"),
-        _two_sided("temperature"),
-        _flag("ventilated"),
-        _measurement("pao2_fio2", low="pao2_fio2_min"),
-        _measurement("urine_output", low="urine_per_day"),
-        _measurement("bun", high="bun_max"),
-        _two_sided("wbc"),
-        _two_sided("potassium"),
-        _two_sided("sodium"),
-        _two_sided("bicarbonate"),
-        _measurement("bilirubin", high="bilirubin_max"),
-        _flag("aids"),
-        _flag("metastatic_cancer"),
-        _flag("hematologic_malignancy"),
-    )
-}
-
-Values = dict[str, np.ndarray]
-"""A number per stay for each input column. An admission type is its place in ADMISSION_TYPES."""
-
-
-def given_values(table: pd.DataFrame) -> Values:
-    """The inputs of a first-day table, NaN where not measured."""
-    values: Values = {}
-    for one in INPUTS.values():
-        columns = [as_numbers(one, table[column]) for column in one.columns]
+    def given(self, table: pd.DataFrame) -> Values:
+        """Its columns of a first-day table, NaN where not measured."""
+        if self.choices:
+            codes = pd.Index(self.choices).get_indexer(table[self.columns[0]])
+            return {self.columns[0]: np.where(codes < 0, np.nan, codes)}
+        found = [table[column].to_numpy(dtype=float, na_value=np.nan) for column in self.columns]
         # A lone lowest or highest value is both.
-        values[one.columns[0]] = np.fmin(columns[0], columns[-1])
-        values[one.columns[-1]] = np.fmax(columns[0], columns[-1])
-    return values
+        low, high = np.fmin(found[0], found[-1]), np.fmax(found[0], found[-1])
+        return {self.columns[0]: low, self.columns[-1]: high}
+
+    def completed(self, values: Values) -> Values:
+        """With the normal value for the unmeasured, so that ordering a test is no signal."""
+        normal = self.normal_number
+        filled = {
+            name: np.where(np.isnan(values[name]), normal, values[name]) for name in self.columns
+        }
+        if self.low and self.high:
+            # A lone heart rate of 130 is the day's worst, and does not say that it was never lower.
+            filled[self.low] = np.minimum(filled[self.low], normal)
+            filled[self.high] = np.maximum(filled[self.high], normal)
+        for place, choice in enumerate(self.choices):
+            filled[f"{self.name}={choice}"] = filled[self.columns[0]] == place
+        return filled
 
 
-def as_numbers(one: Input, column: pd.Series) -> np.ndarray:
-    if one.name != "admission_type":
-        return column.to_numpy(dtype=float, na_value=np.nan)
-    codes = pd.Index(ADMISSION_TYPES).get_indexer(column)
-    return np.where(codes < 0, np.nan, codes)
-
-
-NORMAL_VALUES = {
-    column: float(ADMISSION_TYPES.index(one.normal) if isinstance(one.normal, str) else one.normal)
-    for one in INPUTS.values()
-    for column in one.columns
-}
-
-
-def completed(values: Values) -> Values:
-    """`values` with normal ones for the unmeasured, so that ordering a test is no signal."""
-    return {
-        column: np.where(np.isnan(values[column]), normal, values[column])
-        for column, normal in NORMAL_VALUES.items()
-    }
-
-
-def unmeasured(values: Values) -> np.ndarray:
-    """Stays by inputs: true where the input was not given."""
-    return np.column_stack([np.isnan(values[one.columns[0]]) for one in INPUTS.values()])
+INPUTS = {one["name"]: Input(**one) for one in DESIGN_1["inputs"]}
+"""The paper's form. To run a model, use the inputs of its own design."""
 
 
 def not_measured(table: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(unmeasured(given_values(table)), table.index, list(INPUTS))
+    gaps = {name: np.isnan(one.given(table)[one.columns[0]]) for name, one in INPUTS.items()}
+    return pd.DataFrame(gaps, table.index)

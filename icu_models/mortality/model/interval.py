@@ -10,18 +10,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from icu_models.mortality.model.grades import STEPS
-from icu_models.mortality.model.inputs import INPUTS
+from icu_models.mortality.model.design import Design
 from icu_models.predictors import Ensemble
 from icu_models.predictors.base import in_blocks, require, require_numbers
 from icu_models.predictors.ramps import ramps
 
 Z_95 = 1.959964
 LEAST_RISK = 1e-6
+ARRAYS = ("refit_covariance", "unmeasured_shift", "unmeasured_below", "unmeasured_above")
 
 
 @dataclass(frozen=True, eq=False)
 class Uncertainty:
+    design: Design
     refit_covariance: np.ndarray
     """Of the refits' intercept and steps."""
     unmeasured_shift: np.ndarray
@@ -32,7 +33,7 @@ class Uncertainty:
     """The same for how far each can raise it beyond its shift."""
 
     def __post_init__(self) -> None:
-        terms, inputs = 1 + sum(STEPS), len(INPUTS)
+        terms, inputs = 1 + sum(self.design.steps), len(self.design.inputs)
         require_numbers(self.refit_covariance, (terms, terms), "refit covariance")
         require_numbers(self.unmeasured_shift, (inputs,), "shifts for unmeasured inputs")
         for reach in (self.unmeasured_below, self.unmeasured_above):
@@ -54,7 +55,7 @@ class Uncertainty:
         return centre, centre - below, centre + above + lacking @ self.unmeasured_shift
 
     def _refit_variance(self, graded: np.ndarray) -> np.ndarray:
-        terms = np.column_stack([np.ones(len(graded)), ramps(graded, STEPS)])
+        terms = np.column_stack([np.ones(len(graded)), ramps(graded, self.design.steps)])
         return _quadratic(terms, self.refit_covariance)
 
 

@@ -5,7 +5,7 @@ Pirracchio et al., Lancet Respir Med 2015;3:42. doi:10.1016/S2213-2600(14)70239-
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, cast
@@ -17,38 +17,34 @@ from icu_models.clinical.chart import Chart
 from icu_models.clinical.first_day import first_day
 from icu_models.clinical.scores.score import Score
 from icu_models.errors import Refusal
-from icu_models.mortality.model.design import (
-    BEDSIDE,
-    FIRST_DAY_MODELS,
-    extended_name,
-    first_day_designs,
-)
+from icu_models.mortality.model.design import BEDSIDE, FIRST_DAY_MODELS, Design, extended_name
 from icu_models.mortality.model.fingerprints import fingerprints, recognised, source_labels
-from icu_models.mortality.model.grades import grades
-from icu_models.mortality.model.header import check_header
-from icu_models.mortality.model.inputs import INPUTS, Values, given_values, unmeasured
-from icu_models.mortality.model.interval import LEAST_RISK, Uncertainty, log_odds
-from icu_models.mortality.model.summaries import WINDOWS, summaries, unscorable
+from icu_models.mortality.model.header import checked_header
+from icu_models.mortality.model.inputs import Values
+from icu_models.mortality.model.interval import ARRAYS, LEAST_RISK, Uncertainty, log_odds
+from icu_models.mortality.model.summaries import WINDOWS, unscorable
 from icu_models.predictors import Ensemble, ModelFile
 from icu_models.predictors.base import logistic, require, require_numbers
+from icu_models.predictors.model_file import refusing
 from icu_models.progress import track
+from icu_models.readers.read import read
 from icu_models.variables.records import Records, Timelines
 
 KIND = "sicula"
 SHIPPED = Path(__file__).parents[2] / "trained" / "sicula.icumodel"
 # Fewer digits than a float has, so that a patient scores the same alone and in any batch.
 DECIMALS = 10
+UNFIT = "This model file describes its inputs wrongly, or needs a newer icu-models"
 
 
-@dataclass(frozen=True, eq=False)
 class SiculaModel:
-    file: ModelFile
-
-    def __post_init__(self) -> None:
-        check_header(self.file.header)
-        needed = [*(one.name for one in fields(Uncertainty)), "ranges", "trained", "recalibrated"]
-        require(all(name in self.file.arrays for name in needed), "a part is missing")
-        require(all(name in self.file.predictors for name in FIRST_DAY_MODELS), "a part is missing")
+    def __init__(self, file: ModelFile) -> None:
+        self.file = replace(file, header=checked_header(file.header))
+        needed = [*ARRAYS, "ranges", "trained", "recalibrated"]
+        require(all(name in file.arrays for name in needed), "a part is missing")
+        require(BEDSIDE in file.predictors, "a part is missing")
+        with refusing(UNFIT):
+            self.design = Design(self.header["design"])
 
     @classmethod
     def load(cls, source: Path | str | bytes | None = None) -> "SiculaModel":
@@ -59,6 +55,7 @@ class SiculaModel:
         model = cls(file.check())
         # A faulty upload is refused now, not at first use.
         _ = model.bedside, model.uncertainty, model.ranges
+        model._try_every_matrix()
         return model
 
     def to_bytes(self) -> bytes:
@@ -83,34 +80,38 @@ class SiculaModel:
 
     @cached_property
     def uncertainty(self) -> Uncertainty:
-        return Uncertainty(*(self.file.arrays[one.name] for one in fields(Uncertainty)))
+        return Uncertainty(self.design, *(self.file.arrays[name] for name in ARRAYS))
 
     @cached_property
     def ranges(self) -> dict[str, tuple[float, float]]:
         """For each input, the values that the training data covers."""
         ranges = self.file.arrays["ranges"]
-        require_numbers(ranges, (len(INPUTS), 2), "training ranges")
-        return {name: (low, high) for name, (low, high) in zip(INPUTS, ranges, strict=True)}
+        require_numbers(ranges, (len(self.design.inputs), 2), "training ranges")
+        return {
+            name: (low, high) for name, (low, high) in zip(self.design.inputs, ranges, strict=True)
+        }
 
     def risks(self, table: pd.DataFrame, scores: dict[str, Score]) -> pd.DataFrame:
-        """Every first-day model's risk, for a first-day table and its published scores."""
-        columns: dict[str, np.ndarray] = {}
-        designs = first_day_designs(table, scores)
-        for name, design in track(designs.items(), "Estimating risks"):
+        """Every first-day model's risk, or NaN for a comparator that the file lacks."""
+        risks: Values = {}
+        columns = self.design.first_day(table, scores)
+        for name in track(FIRST_DAY_MODELS, "Estimating risks"):
             if name == BEDSIDE:
-                columns |= self._with_interval(design, unmeasured(given_values(table)))
+                risks |= self._with_interval(columns, self.design.given(table))
+            elif name in self.file.predictors:
+                risks[name] = self._predict(name, self.design.matrix(name, columns)).round(DECIMALS)
             else:
-                columns[name] = self._predict(name, design).round(DECIMALS)
-        return pd.DataFrame(columns, index=table.index)
+                risks[name] = np.full(len(table), np.nan)
+        return pd.DataFrame(risks, index=table.index)
 
     def bedside_risk(self, table: pd.DataFrame) -> pd.DataFrame:
         """The form's risk and its 95% interval."""
-        values = given_values(table)
-        return pd.DataFrame(self._with_interval(grades(values), unmeasured(values)), table.index)
+        values = self.design.given(table)
+        return pd.DataFrame(self._with_interval(self.design.features(values), values), table.index)
 
     def risk_of(self, values: Values) -> np.ndarray:
         """The form's risk alone."""
-        return self._calibrated(log_odds(self._predict(BEDSIDE, grades(values))))
+        return self._calibrated(log_odds(self._predict(BEDSIDE, self.design.graded(values))))
 
     def extended_risk(self, timelines: Timelines, table: pd.DataFrame, hours: int) -> pd.DataFrame:
         """The risk from everything in the first `hours`, or the reason that there is none."""
@@ -123,8 +124,8 @@ class SiculaModel:
         chart = Chart(timelines)
         reasons = unscorable(chart, hours)
         if (scored := reasons == "").any():
-            design = summaries(chart, table, hours).to_numpy(float)
-            risk[scored] = self._predict(name, design[scored]).round(DECIMALS)
+            x = self.design.matrix(name, self.design.window(chart, table, hours))
+            risk[scored] = self._predict(name, x[scored]).round(DECIMALS)
         return pd.DataFrame({"extended_risk": risk, "reason": reasons}, table.index)
 
     def trained_on(self, records: Records, table: pd.DataFrame | None = None) -> np.ndarray:
@@ -176,10 +177,21 @@ class SiculaModel:
         table = first_day(records) if table is None else table
         return recognised(table, source_labels(records.stays), self.file.arrays[array], sources)
 
-    def _predict(self, name: str, design: np.ndarray) -> np.ndarray:
-        return self.file.predictors[name].predict(design).clip(LEAST_RISK, 1 - LEAST_RISK)
+    def _try_every_matrix(self) -> None:
+        """On one made-up stay, which finds any name that the description gets wrong."""
+        stay = cast(Timelines, read(pd.DataFrame({"time": [0, 1], "age": 40, "heart_rate": 80})))
+        with refusing(UNFIT):
+            table = first_day(stay)
+            day, window = self.design.first_day(table), self.design.window(Chart(stay), table, 24)
+            for name, predictor in self.file.predictors.items():
+                x = self.design.matrix(name, day if name in FIRST_DAY_MODELS else window)
+                require(x.shape[1] == predictor.n_columns, "a model takes other columns")
 
-    def _with_interval(self, graded: np.ndarray, lacking: np.ndarray) -> dict[str, np.ndarray]:
+    def _predict(self, name: str, x: np.ndarray) -> np.ndarray:
+        return self.file.predictors[name].predict(x).clip(LEAST_RISK, 1 - LEAST_RISK)
+
+    def _with_interval(self, columns: Values, given: Values) -> Values:
+        graded, lacking = self.design.matrix(BEDSIDE, columns), self.design.unmeasured(given)
         bounds = self.uncertainty.bounds(self.bedside, graded, lacking)
         names = (BEDSIDE, "sicula_low", "sicula_high")
         return dict(zip(names, map(self._calibrated, bounds), strict=True))

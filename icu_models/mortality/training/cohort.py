@@ -12,13 +12,13 @@ from icu_models.clinical.chart import Chart
 from icu_models.clinical.first_day import first_day
 from icu_models.clinical.phrases import row_problems
 from icu_models.clinical.scores import caveats
-from icu_models.clinical.scores.registry import score_all
 from icu_models.errors import Refusal
-from icu_models.mortality.model.design import extended_name, first_day_designs
+from icu_models.mortality.model.design import FIRST_DAY_MODELS, extended_name
 from icu_models.mortality.model.fingerprints import fingerprints, source_labels
-from icu_models.mortality.model.summaries import WINDOWS, summaries, unscorable
+from icu_models.mortality.model.summaries import WINDOWS, unscorable
 from icu_models.mortality.selection import follow, patient_numbers, readmission_steps
 from icu_models.mortality.training.blanking import thinned_at_random
+from icu_models.mortality.training.design import DESIGN
 from icu_models.readers.sources.combine import subset
 from icu_models.readers.sources.reserved import reserved_for_testing
 from icu_models.variables.records import Records, Timelines
@@ -30,7 +30,7 @@ FEWEST_FOR_EXTENDED = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class Rows:
     """One model's rows. `stay` gives each row's stay; a `copy` lacks some of its columns."""
 
     x: np.ndarray
@@ -38,11 +38,11 @@ class Design:
     copy: np.ndarray
 
     @classmethod
-    def of(cls, x: np.ndarray) -> "Design":
+    def of(cls, x: np.ndarray) -> "Rows":
         return cls(x, np.arange(len(x)), np.zeros(len(x), bool))
 
-    def where(self, rows: np.ndarray) -> "Design":
-        return Design(self.x[rows], self.stay[rows], self.copy[rows])
+    def where(self, rows: np.ndarray) -> "Rows":
+        return Rows(self.x[rows], self.stay[rows], self.copy[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,16 +120,15 @@ class Cohort:
         ]
 
     @cached_property
-    def designs(self) -> dict[str, Design]:
+    def designs(self) -> dict[str, Rows]:
         """A design for each model that these stays can support."""
-        table = self.table
-        matrices = first_day_designs(table, score_all(table))
-        designs = {name: Design.of(x) for name, x in matrices.items()}
+        columns = DESIGN.first_day(self.table)
+        designs = {name: Rows.of(DESIGN.matrix(name, columns)) for name in FIRST_DAY_MODELS}
         if isinstance(self.records, Timelines):
             designs |= self._extended_designs(self.records)
         return designs
 
-    def _extended_designs(self, timelines: Timelines) -> dict[str, Design]:
+    def _extended_designs(self, timelines: Timelines) -> dict[str, Rows]:
         # Each stay also appears with columns lacking. Without such copies, a model takes a column
         # that was never exported for a test that nobody needed, and its risks come out too low.
         thinned = thinned_at_random(timelines, self.seed)
@@ -141,8 +140,9 @@ class Cohort:
             if fewest_of_an_outcome(self.died[usable[0]], self.patients[usable[0]]) >= (
                 FEWEST_FOR_EXTENDED
             ):
-                x = np.vstack([summaries(*version, hours).to_numpy(float) for version in versions])
-                designs[extended_name(hours)] = Design(x, stay, copy).where(np.concatenate(usable))
+                name = extended_name(hours)
+                x = np.vstack([DESIGN.matrix(name, DESIGN.window(*one, hours)) for one in versions])
+                designs[name] = Rows(x, stay, copy).where(np.concatenate(usable))
         return designs
 
 

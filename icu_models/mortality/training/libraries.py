@@ -8,7 +8,7 @@ from icu_models.learners.library import paper_library
 from icu_models.learners.logistic import LogisticRegression
 from icu_models.learners.monotone import MonotoneAdditive, MonotoneBoosting, MonotoneNetwork
 from icu_models.mortality.model.design import BEDSIDE, FIRST_DAY_MODELS
-from icu_models.mortality.model.grades import PRIOR
+from icu_models.mortality.training.design import PRIOR
 
 
 def library_for(model: str) -> list[tuple[str, BaseEstimator]]:

@@ -1,7 +1,7 @@
 """Fits every mortality model on a cohort, and packs them into one file."""
 
 import hashlib
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,10 @@ from icu_models.metrics.calibration import brier
 from icu_models.metrics.ranking import auroc
 from icu_models.mortality.model.design import BEDSIDE, FIRST_DAY_MODELS
 from icu_models.mortality.model.header import DESIGN_VERSION, NOT_RECALIBRATED
-from icu_models.mortality.model.inputs import given_values
+from icu_models.mortality.model.interval import ARRAYS
 from icu_models.mortality.model.sicula import KIND, SiculaModel
 from icu_models.mortality.training.cohort import Cohort, fewest_of_an_outcome, is_trainable
+from icu_models.mortality.training.design import DESIGN
 from icu_models.mortality.training.libraries import library_for
 from icu_models.mortality.training.uncertainty import (
     fit_uncertainty,
@@ -31,11 +32,11 @@ def train(cohort: Cohort, *, folds: int = 10, title: str = LOCAL_TITLE) -> Sicul
     fitted = fit_models(cohort, np.ones(len(cohort), bool), folds)
     predictors = {name: learner.to_predictor() for name, learner in fitted.items()}
     predictors[BEDSIDE] = whole_library(fitted[BEDSIDE])
-    values = given_values(cohort.table)
+    values = DESIGN.given(cohort.table)
     uncertainty = fit_uncertainty(
         predictors[BEDSIDE], values, cohort.died, cohort.patients, cohort.seed
     )
-    arrays = asdict(uncertainty) | {
+    arrays = {name: getattr(uncertainty, name) for name in ARRAYS} | {
         "ranges": training_ranges(values),
         "trained": cohort.seen,
         "recalibrated": np.empty(0, np.int64),
@@ -43,6 +44,7 @@ def train(cohort: Cohort, *, folds: int = 10, title: str = LOCAL_TITLE) -> Sicul
     file = ModelFile(KIND, {}, predictors, arrays)
     header = {
         "design_version": DESIGN_VERSION,
+        "design": DESIGN.description,
         "name": f"{title} ({hashlib.sha256(file.to_bytes()).hexdigest()[:6]})",
         "cohort": cohort.digest,
         "seed": cohort.seed,

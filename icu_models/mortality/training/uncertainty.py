@@ -5,9 +5,9 @@ import pandas as pd
 
 from icu_models.learners.monotone import MonotoneAdditive
 from icu_models.learners.super_learner import SuperLearner
-from icu_models.mortality.model.grades import PRIOR, grades
-from icu_models.mortality.model.inputs import INPUTS, NORMAL_VALUES, Values
+from icu_models.mortality.model.inputs import Values
 from icu_models.mortality.model.interval import Z_95, Uncertainty, log_odds
+from icu_models.mortality.training.design import DESIGN, PRIOR
 from icu_models.predictors import Ensemble, Predictor
 
 REFITS = 200
@@ -33,12 +33,13 @@ def fit_uncertainty(
     refits: int = REFITS,
 ) -> Uncertainty:
     """The additive learner stands for the ensemble in the refits: it takes milliseconds to fit."""
-    x = grades(values)
+    x = DESIGN.graded(values)
     coefficients = MonotoneAdditive(PRIOR).fit(x, died).refits(x, died, patients, refits, seed)
     effects = _effects(predictor, values)
     shift, below, above = np.array([_reaches(effect) for effect in effects.T]).T
     together = _correlation(effects)
     return Uncertainty(
+        DESIGN,
         np.cov(coefficients, rowvar=False),
         shift,
         np.outer(below, below) * together,
@@ -49,9 +50,9 @@ def fit_uncertainty(
 def training_ranges(values: Values) -> np.ndarray:
     """Inputs by (low, high): the values that the data covers, always including the normal one."""
     ranges = []
-    for one in INPUTS.values():
+    for one in DESIGN.inputs.values():
         given = np.concatenate([values[column] for column in one.columns])
-        given, normal = given[~np.isnan(given)], NORMAL_VALUES[one.columns[0]]
+        given, normal = given[~np.isnan(given)], one.normal_number
         if one.is_number and len(given):
             covered = np.quantile(given, [RANGE_TAIL, 1 - RANGE_TAIL], method="nearest").round(2)
         else:
@@ -68,10 +69,10 @@ def _effects(predictor: Predictor, values: Values) -> np.ndarray:
     """
 
     def margin(changed: Values) -> np.ndarray:
-        return log_odds(predictor.predict(grades(values | changed)))
+        return log_odds(predictor.predict(DESIGN.graded(values | changed)))
 
     blank = np.full(len(values["age"]), np.nan)
-    lacking = [margin(dict.fromkeys(one.columns, blank)) for one in INPUTS.values()]
+    lacking = [margin(dict.fromkeys(one.columns, blank)) for one in DESIGN.inputs.values()]
     return margin({})[:, None] - np.column_stack(lacking)
 
 
