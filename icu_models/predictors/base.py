@@ -15,8 +15,7 @@ BLOCK_ROWS = 1024
 
 
 def logistic(margin: np.ndarray) -> np.ndarray:
-    # Past 700 the exponential overflows, and the answer is 0 to 300 places.
-    return 1 / (1 + np.exp(np.minimum(-margin, 700)))
+    return np.exp(-np.logaddexp(0.0, -margin))
 
 
 def normal_cdf(margin: np.ndarray) -> np.ndarray:
