@@ -54,8 +54,25 @@ def test_without_infection_nothing_is_staged_beyond_sirs():
     assert set(staged(2, sick | {"infection": 0}, assume_infection=True)["stage"]) == {"sirs"}
 
 
-def test_blood_tests_count_for_eight_hours():
-    assert hours_of(staged(12, SEPTIC, {1: {"lactate": 5}}), "severe_sepsis") == list(range(1, 10))
+def test_daily_blood_tests_leave_no_gap_and_then_lapse():
+    daily = {1: {"creatinine": 3}, 25: {"creatinine": 3}}
+    assert hours_of(staged(55, SEPTIC, daily), "severe_sepsis") == list(range(1, 52))
+
+
+@pytest.mark.parametrize(
+    ("lapsed", "others", "expected"),
+    [
+        ("temperature", {}, "none"),
+        ("temperature", {"heart_rate": 115}, "unknown"),
+        ("temperature", SEPTIC | {"systolic_bp": 70}, "septic_shock"),
+        ("systolic_bp", SIRS, "sirs"),
+        ("systolic_bp", SEPTIC, "unknown"),
+        ("systolic_bp", SEPTIC | {"lactate": 4, "fluid_input": 10}, "severe_sepsis"),
+        ("heart_rate", {"infection": 1, "norepinephrine": 0.2}, "septic_shock"),
+    ],
+)
+def test_a_lapsed_vital_sign_matters_only_if_it_could_change_the_stage(lapsed, others, expected):
+    assert staged(2, others | {lapsed: np.nan})["stage"][2] == expected
 
 
 def test_lapsed_vital_signs_leave_the_stage_unknown():
@@ -97,8 +114,9 @@ def test_a_vasopressor_keeps_shock_whatever_the_vital_signs():
     assert table["sofa"][[5, 6, 63, 64]].tolist() == [0, 2, 2, 0]
 
 
-def test_a_vasopressor_needs_recent_sirs_and_dobutamine_is_not_one():
-    assert onsets(staged(32, {"infection": 1}, {0: SIRS, 30: {"norepinephrine": 0.1}})) == []
+def test_a_vasopressor_needs_infection_but_not_sirs_and_dobutamine_is_not_one():
+    assert onsets(staged(3, {"infection": 1}, {2: {"norepinephrine": 0.1}})) == [2]
+    assert onsets(staged(3, SIRS | {"norepinephrine": 0.1})) == []
     assert onsets(staged(3, SEPTIC | {"dobutamine": 5})) == []
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.hourly import hour_grid
-from icu_models.clinical.scores.sepsis_stage import STAGES, UNKNOWN, stage_hours
+from icu_models.clinical.scores.sepsis_stage import STAGES, VITAL_SIGN_HOURS
 from icu_models.errors import Refusal
 from icu_models.predictors import ModelFile
 from icu_models.sepsis.model import severity
@@ -141,10 +141,12 @@ def test_thin_hours_are_gaps():
     assert scored(steady(range(3), systolic_bp=None)).isna().all(axis=None)
 
 
-def test_every_hour_with_a_known_stage_has_a_score():
+def test_every_hour_with_current_vital_signs_has_a_score():
     rows = ragged(4, stays=40)
     records = timelines(rows)
-    known = stage_hours(Chart(records), hour_grid(Chart(records))).stage != UNKNOWN
+    chart = Chart(records)
+    ages = [chart.series(name).age(hour_grid(chart)) / h for name, h in VITAL_SIGN_HOURS.items()]
+    known = np.max(ages, axis=0) <= 1
     assert 0.3 < known.mean() < 1
     assert scored(rows)[known].notna().all(axis=None)
 

@@ -13,16 +13,22 @@ from icu_models.clinical.boluses import fluids
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.series import Points, Series
 from icu_models.clinical.worst import per_stay
-from icu_models.variables.dictionary import VASOPRESSORS
+from icu_models.variables.dictionary import VARIABLES, VASOPRESSORS
 from icu_models.variables.variable import tidy
 
 STAGES = ("none", "sirs", "severe_sepsis", "septic_shock")
 UNKNOWN = -1
+SHOCK = STAGES.index("septic_shock")
 
 FAST_HOURS = 2
 SLOW_HOURS = 8
-_FAST = ("heart_rate", "respiratory_rate", "systolic_bp")
-_SLOW = ("temperature", "paco2", "wbc", "lactate", "creatinine", "bilirubin", "platelets", "inr")
+VITAL_SIGN_HOURS = {
+    **dict.fromkeys(("heart_rate", "respiratory_rate", "systolic_bp"), FAST_HOURS),
+    "temperature": SLOW_HOURS,
+}
+_TESTS = ("paco2", "pao2_fio2", "wbc", "lactate", "creatinine", "bilirubin", "platelets", "inr")
+# A test counts for as long as it does in the score, or daily bloods would recover every afternoon.
+_VALID_HOURS = VITAL_SIGN_HOURS | {name: VARIABLES[name].valid_hours or 0 for name in _TESTS}
 HYPOTENSION = 90
 HOURS_BETWEEN_EPISODES = 24
 
@@ -47,8 +53,7 @@ class Staging:
 
 def stage_hours(chart: Chart, grid: Points, assume_infection: bool = False) -> Staging:
     """Stage every hour. `assume_infection` applies to stays that record nothing about it."""
-    now = {name: chart.series(name).latest(grid, FAST_HOURS) for name in _FAST}
-    now |= {name: chart.series(name).latest(grid, SLOW_HOURS) for name in (*_SLOW, "pao2_fio2")}
+    now = {name: chart.series(name).latest(grid, hours) for name, hours in _VALID_HOURS.items()}
     infection_recorded = chart.recorded("infection")
     presumed = ~chart.recorded("fluid_bolus", "fluid_input", *VASOPRESSORS)
     infected = chart.spans("infection").at(grid) > 0
@@ -60,15 +65,20 @@ def stage_hours(chart: Chart, grid: Points, assume_infection: bool = False) -> S
     organs["Urine under 0.5 mL/kg/h for 2 h despite fluids"] = filled & _oliguria(
         chart, grid, weight
     )
-    sirs = np.sum(list(signs.values()), axis=0) >= 2
-    known = np.all([~np.isnan(now[name]) for name in (*_FAST, "temperature")], axis=0)
-    sepsis = known & infected & sirs
-
+    failing = np.any(list(organs.values()), axis=0)
     hypotensive, running = _sustained_hypotension(chart, grid), chart.vasopressor_running(grid)
-    supported = _while_running(grid, running & infected, _hours_since(grid, sirs) <= 24)
-    shock = supported | (sepsis & hypotensive & (filled | presumed[grid.stay]))
-    severe = sepsis & np.any(list(organs.values()), axis=0)
-    stage = np.select([shock, ~known, severe, sirs], [3, UNKNOWN, 2, 1], 0).astype(np.int8)
+
+    def staged(signs: Criteria, low_pressure: np.ndarray | bool) -> np.ndarray:
+        sirs = np.sum(list(signs.values()), axis=0) >= 2
+        refractory = (hypotensive | low_pressure) & (filled | presumed[grid.stay])
+        shock = infected & (running | (sirs & refractory))
+        return np.select([shock, infected & sirs & (failing | low_pressure), sirs], [3, 2, 1], 0)
+
+    # The stage is known if it would be the same with every lapsed vital sign at its worst.
+    lapsed = {name: np.isnan(now[name]) for name in VITAL_SIGN_HOURS}
+    feared = now | {name: np.where(gone, np.inf, now[name]) for name, gone in lapsed.items()}
+    least, most = staged(signs, False), staged(sirs_criteria(feared), lapsed["systolic_bp"])
+    stage = np.where(least == most, least, UNKNOWN).astype(np.int8)
 
     onset_recorded = chart.recorded("shock_onset")
     marked = chart.series("shock_onset").highest(grid.preceding(1)) > 0
@@ -79,9 +89,8 @@ def stage_hours(chart: Chart, grid: Points, assume_infection: bool = False) -> S
         "Systolic pressure under 90 for at least 30 min": hypotensive,
         "Adequate fluids in the last 24 h (20 mL/kg or 1,200 mL)": filled,
         "On a vasopressor": running,
-        "Vasopressor for infection with SIRS": supported,
     }
-    onset = np.where(onset_recorded[grid.stay], marked, _onsets(grid, shock))
+    onset = np.where(onset_recorded[grid.stay], marked, _onsets(grid, stage == SHOCK))
     return Staging(stage, onset, criteria, presumed, infection_recorded, onset_recorded)
 
 
@@ -126,16 +135,6 @@ def _sustained_hypotension(chart: Chart, grid: Points) -> np.ndarray:
     began = np.maximum.accumulate(np.where(continues, 0, np.arange(len(low))))
     sustained = Series(systolic.stay, systolic.hours, 1.0 * (seconds - seconds[began] >= 1800))
     return (sustained.latest(grid, FAST_HOURS) > 0) | (sustained.highest(grid.preceding(1)) > 0)
-
-
-def _hours_since(grid: Points, happened: np.ndarray) -> np.ndarray:
-    return Series(grid.stay, grid.hours, happened).where(happened).age(grid)
-
-
-def _while_running(grid: Points, running: np.ndarray, trigger: np.ndarray) -> np.ndarray:
-    """From a trigger to the end of that unbroken run of hours."""
-    since_trigger = _hours_since(grid, running & trigger)
-    return since_trigger < np.nan_to_num(_hours_since(grid, ~running), nan=np.inf)
 
 
 def _onsets(grid: Points, shock: np.ndarray) -> np.ndarray:

@@ -106,7 +106,7 @@ def test_the_ward_is_ordered_by_stage_and_then_score(chart, ward_of):
         chart(hours, patient_id="calm"),
         chart(hours, patient_id="mild", **SEPTIC),
         chart(hours, patient_id="supported", norepinephrine=0.3, **SEPTIC),
-        chart(hours, patient_id="unknown", temperature=None),
+        chart(hours, patient_id="unknown", heart_rate=100, temperature=None),
         chart(hours, patient_id="marked", respiratory_rate=36, systolic_bp=93, **SEPTIC),
     )
     table = ward_table(ward, hidden=False).set_index("Stay")
