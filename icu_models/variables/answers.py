@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from icu_models.variables.diagnoses import DIAGNOSES, other_names
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.spelling import fold
 
@@ -52,6 +53,7 @@ _CHOICE_WORDS = {
     "unscheduled_surgical": "unscheduled surgery, emergency surgery, emergency surgical, urgent"
     " surgery, unplanned surgery, unplanned surgical, surgical unscheduled, surgical emergency,"
     " emergency post-operative",
+    **{category: ", ".join(other_names(category)) for category in DIAGNOSES},
 }
 
 NOT_ARTERIAL = _folded("venous, ven, vein, v, VBG, capillary, cap, mixed, central, veineux")
