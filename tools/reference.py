@@ -14,7 +14,16 @@ from icu_models.variables.units import units_of
 from icu_models.variables.variable import Kind, Variable
 
 NAMES_SHOWN = 5
-TIMELINE_ONLY = ("fluid_bolus", "fluid_input", "sedated", "infection", "shock_onset", "event")
+TIMELINE_ONLY = (
+    "fluid_bolus",
+    "fluid_input",
+    "sedated",
+    "infection",
+    "antibiotic",
+    "culture",
+    "shock_onset",
+    "event",
+)
 # Read when given, but no severity score or sepsis stage needs them.
 NOT_IN_TEMPLATES = (
     *("gcs_eye", "gcs_verbal", "gcs_motor", "sao2", "base_excess", "chloride", "glucose"),

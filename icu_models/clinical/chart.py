@@ -7,7 +7,8 @@ import numpy as np
 from icu_models.clinical import formulas
 from icu_models.clinical.series import Points, Series, Windows
 from icu_models.clinical.spans import Spans
-from icu_models.variables.dictionary import VARIABLES, VASOPRESSORS
+from icu_models.clinical.vasopressors import EQUIVALENT, equivalent_over_time
+from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES, VASOPRESSORS
 from icu_models.variables.records import Timelines
 from icu_models.variables.variable import Kind
 
@@ -50,6 +51,9 @@ class Chart:
         return self._series[name]
 
     def spans(self, name: str) -> Spans:
+        """When a state held, or a drug ran. The norepinephrine equivalent counts as a drug."""
+        if name == EQUIVALENT and name not in self._spans:
+            self._spans[name] = equivalent_over_time({d: self.spans(d) for d in VASOPRESSORS})
         if name not in self._spans:
             variable, entries, ends = VARIABLES[name], self.charted(name), self.ends(name)
             self._spans[name] = (
@@ -67,7 +71,12 @@ class Chart:
         return found
 
     def vasopressor_running(self, points: Points) -> np.ndarray:
-        return np.any([self.spans(drug).at(points) > 0 for drug in VASOPRESSORS], axis=0)
+        return self.spans(EQUIVALENT).at(points) > 0
+
+    def dose_unknown(self, *drugs: str) -> Spans:
+        """While any of these drugs, or else any vasopressor, runs at a dose that cannot be used."""
+        running = [self.spans(drug) for drug in drugs or VASOPRESSORS]
+        return Spans.added(*(s.where(s.value == DOSE_UNKNOWN).valued(1) for s in running)).valued(1)
 
     def fio2_at(self, points: Points) -> np.ndarray:
         """The setting in force: the last one, unless it has lapsed or has ended."""

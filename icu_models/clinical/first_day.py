@@ -8,8 +8,9 @@ from icu_models.clinical.chart import Chart
 from icu_models.clinical.formulas import HIGH_OXYGEN, otherwise
 from icu_models.clinical.gcs import GcsRule
 from icu_models.clinical.series import Windows
+from icu_models.clinical.vasopressors import EQUIVALENT, stated_equivalent
 from icu_models.clinical.worst import GRADED_DRUGS, Columns, given_in_si, per_stay, worst_values
-from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES, VASOPRESSORS
 from icu_models.variables.records import Records, Timelines
 from icu_models.variables.variable import Kind
 
@@ -21,12 +22,13 @@ MEASURED = (
 _PLAIN = (
     *(f"{name}_{side}" for name in MEASURED for side in ("min", "max")),
     *(f"{name}_max" for name, variable in VARIABLES.items() if variable.kind is Kind.INFUSION),
-    "ventilated",
-    "renal_replacement",
+    *("ventilated", "renal_replacement", "high_flow_oxygen", "ecmo"),
+    *("mechanical_circulatory_support", "delirium_drug"),
 )
 _WORSE_WHEN_LOWER = ("pao2_fio2_min", "pao2_fio2_supported", "pao2_low_oxygen")
 _CHOSEN_TOGETHER = {"gcs": "gcs_rule", "urine_per_day": "urine_hours"}
-_WINDOWED = (*_PLAIN, *_WORSE_WHEN_LOWER, "aado2_high_oxygen", "dose_unknown", *_CHOSEN_TOGETHER)
+_DOSES = ("dose_unknown", f"{EQUIVALENT}_max", f"{EQUIVALENT}_at_least")
+_WINDOWED = (*_PLAIN, *_WORSE_WHEN_LOWER, "aado2_high_oxygen", *_DOSES, *_CHOSEN_TOGETHER)
 _SI_FLAGS = ("creatinine_si", "bilirubin_si", "pao2_fio2_si")
 _PER_STAY = tuple(
     name
@@ -67,11 +69,10 @@ def _given(stays: pd.DataFrame) -> Columns:
         pressures = (_numbers(stays, f"{name}_bp_{side}") for name in ("systolic", "diastolic"))
         mean = f"mean_arterial_pressure_{side}"
         columns[mean] = otherwise(columns[mean], formulas.mean_pressure(*pressures))
-    doses = [columns[f"{drug}_max"] for drug in GRADED_DRUGS]
-    columns["dose_unknown"] = (np.array(doses) == DOSE_UNKNOWN).any(axis=0)
     columns["hours_observed"] = _hours_in_icu(stays)
     return (
         columns
+        | _given_doses({drug: columns[f"{drug}_max"] for drug in VASOPRESSORS})
         | _given_gases(stays, columns["ventilated"])
         | _given_gcs(stays, columns["ventilated"])
         | _given_urine(stays, columns["hours_observed"])
@@ -87,6 +88,15 @@ def _hours_in_icu(stays: pd.DataFrame) -> np.ndarray:
             has_time = (stays[end] != stays[end].dt.normalize()).to_numpy()
             hours = np.fmin(hours, np.where(has_time & (length > 0), length, np.nan))
     return hours
+
+
+def _given_doses(doses: Columns) -> Columns:
+    unknown = {drug: dose == DOSE_UNKNOWN for drug, dose in doses.items()}
+    return {
+        "dose_unknown": np.any([unknown[drug] for drug in GRADED_DRUGS], axis=0),
+        f"{EQUIVALENT}_max": stated_equivalent(doses),
+        f"{EQUIVALENT}_at_least": np.any(list(unknown.values()), axis=0),
+    }
 
 
 def _given_gases(stays: pd.DataFrame, ventilated: np.ndarray) -> Columns:

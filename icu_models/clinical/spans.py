@@ -39,6 +39,24 @@ class Spans:
         last_end = np.maximum.reduceat(until, first)
         return cls(starts.stay[first], starts.hours[first], last_end, np.ones(len(first)))
 
+    @classmethod
+    def added(cls, *parts: "Spans") -> "Spans":
+        """The sum over time of stretches that may overlap and come in any order."""
+        stay, start, end, value = (
+            np.concatenate([getattr(part, name) for part in parts])
+            for name in ("stay", "start", "end", "value")
+        )
+        edges = Points(np.tile(stay, 2), np.append(start, end))
+        _, first, place = np.unique(edges.key, return_index=True, return_inverse=True)
+        # Whole millionths add up and cancel exactly, however many stays come before.
+        steps = np.zeros(len(first), np.int64)
+        np.add.at(steps, place, np.rint(np.append(value, -value) * 1e6).astype(np.int64))
+        edges, level = edges.where(first[steps != 0]), np.cumsum(steps[steps != 0]) / 1e6
+        return cls(edges.stay, edges.hours, np.roll(edges.hours, -1), level).where(level > 0)
+
+    def valued(self, value: np.ndarray | float) -> "Spans":
+        return Spans(self.stay, self.start, self.end, np.broadcast_to(value, len(self)))
+
     def __len__(self) -> int:
         return len(self.stay)
 

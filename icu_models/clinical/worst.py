@@ -9,7 +9,8 @@ from icu_models.clinical import gcs, urine
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.formulas import HIGH_OXYGEN
 from icu_models.clinical.series import Windows
-from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.clinical.vasopressors import EQUIVALENT
+from icu_models.variables.dictionary import VARIABLES, VASOPRESSORS
 from icu_models.variables.variable import Kind
 
 Columns = dict[str, np.ndarray]
@@ -83,9 +84,15 @@ def _oxygenation(chart: Chart, windows: Windows) -> Columns:
 
 
 def _dose_unknown(chart: Chart, windows: Windows) -> Columns:
-    drugs = [chart.spans(drug) for drug in GRADED_DRUGS]
-    unknown = [spans.where(spans.value == DOSE_UNKNOWN).highest(windows) > 0 for spans in drugs]
-    return {"dose_unknown": np.any(unknown, axis=0)}
+    return {"dose_unknown": chart.dose_unknown(*GRADED_DRUGS).highest(windows) > 0}
+
+
+def _equivalent(chart: Chart, windows: Windows) -> Columns:
+    recorded = chart.recorded(*VASOPRESSORS)[windows.stay]
+    return {
+        f"{EQUIVALENT}_max": np.where(recorded, chart.spans(EQUIVALENT).highest(windows), np.nan),
+        f"{EQUIVALENT}_at_least": chart.dose_unknown().highest(windows) > 0,
+    }
 
 
 _RULES: dict[str, Callable[[Chart, Windows], Columns]] = {
@@ -97,4 +104,6 @@ _RULES: dict[str, Callable[[Chart, Windows], Columns]] = {
     "pao2_low_oxygen": _oxygenation,
     "aado2_high_oxygen": _oxygenation,
     "dose_unknown": _dose_unknown,
+    f"{EQUIVALENT}_max": _equivalent,
+    f"{EQUIVALENT}_at_least": _equivalent,
 }

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from icu_models.readers.mapping import RANGED_KINDS, ROLES, Mapping, split_target
 from icu_models.variables.aliases import ALIASES, VARIANTS
-from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.dictionary import UNDOSED_VASOPRESSORS, VARIABLES
 from icu_models.variables.spelling import fold, words
 from icu_models.variables.units import find_unit, units_of
 from icu_models.variables.variable import PER_STAY_KINDS, Kind
@@ -207,8 +207,8 @@ def _with_remark(label: Label, note: str) -> Label:
         first, rest = note.split(",", 1)
         label = _with_note(label, first)
         return _with_note(label, rest) if label.name else UNUSED
-    if label.kind is Kind.INFUSION and not units_of(label.name):
-        return label  # any dose counts
+    if label.name in UNDOSED_VASOPRESSORS:
+        return label  # in any unit, the drug is running
     if units_of(label.name) and _LIKE_A_UNIT.search(note.replace(" per ", "/").strip()):
         return replace(label, strange_unit=note.strip())
     if label.kind is Kind.MEASUREMENT and _FIRST_DAY.fullmatch(" ".join(words(note))):

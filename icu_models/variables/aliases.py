@@ -92,14 +92,25 @@ _NAMES = {
     "epinephrine": "adrenaline, adrenalin, epi",
     "dopamine": "dopa",
     "dobutamine": "dobu",
-    "vasopressin": "argipressin",
+    "vasopressin": "argipressin, Pitressin, Vasostrict",
     "phenylephrine": "Neo-Synephrine",
-    "other_vasopressor": "vasopressor, vasopressors, pressors, terlipressin, angiotensin II",
+    "metaraminol": "Aramine",
+    "angiotensin_ii": "angiotensin, angiotensin 2, Giapreza",
+    "other_vasopressor": "vasopressor, vasopressors, pressors, terlipressin",
     "ventilated": "vent, ventilation, ventilator, mechanical ventilation, mechanically ventilated,"
     " MechVent, on ventilator",
     "renal_replacement": "RRT, CRRT, renal replacement therapy, dialysis",
+    "high_flow_oxygen": "high flow, HFNC, HFNO, NHF, high flow nasal cannula, high flow nasal"
+    " oxygen, Optiflow",
+    "ecmo": "VV ECMO, extracorporeal membrane oxygenation",
+    "mechanical_circulatory_support": "MCS, IABP, balloon pump, intra-aortic balloon pump, Impella,"
+    " LVAD, ventricular assist device, VA ECMO",
+    "delirium_drug": "delirium drugs, delirium treatment, delirium medication",
     "sedated": "sedation, on sedation",
     "infection": "infected, suspected infection",
+    "antibiotic": "antibiotics, abx, antimicrobial, antimicrobials, antibiotic given, antibiotique",
+    "culture": "cultures, culture taken, blood culture, blood cultures, urine culture, sputum"
+    " culture, hémoculture",
     "shock_onset": "septic shock onset",
     "event": "events",
     # The columns that give a table its shape.

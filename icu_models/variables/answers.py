@@ -40,6 +40,10 @@ _FLAG_WORDS = {
     ),
     "renal_replacement": (RUNNING | _folded("CRRT, CVVH, CVVHD, CVVHDF, IHD, dialysis"), STOPPED),
     "sedated": (RUNNING | _folded("sedated"), STOPPED),
+    **dict.fromkeys(
+        ("high_flow_oxygen", "ecmo", "mechanical_circulatory_support", "delirium_drug"),
+        (RUNNING, STOPPED),
+    ),
     "infection": (_folded("suspected, proven, confirmed"), _folded("none")),
 }
 

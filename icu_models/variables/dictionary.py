@@ -48,8 +48,7 @@ def _measurement(
     )
 
 
-def _infusion(name: str, label: str, highest: float = float("inf")) -> Variable:
-    units = DOSE if highest < float("inf") else ()
+def _infusion(name: str, label: str, highest: float, units: tuple[Unit, ...] = DOSE) -> Variable:
     return Variable(name, label, Kind.INFUSION, units, possible=(0, highest), valid_hours=4)
 
 
@@ -156,14 +155,21 @@ _TREATMENT_AND_EVENTS = [
     _infusion("epinephrine", "Epinephrine", 10),
     _infusion("dopamine", "Dopamine", 100),
     _infusion("dobutamine", "Dobutamine", 100),
-    _infusion("vasopressin", "Vasopressin"),
-    _infusion("phenylephrine", "Phenylephrine"),
-    _infusion("metaraminol", "Metaraminol"),
-    _infusion("other_vasopressor", "Other vasopressor"),
+    _infusion("vasopressin", "Vasopressin", 1, (Unit("units/min"),)),
+    _infusion("phenylephrine", "Phenylephrine", 20),
+    _infusion("metaraminol", "Metaraminol", 20),
+    _infusion("angiotensin_ii", "Angiotensin II", 0.25),
+    _infusion("other_vasopressor", "Other vasopressor", float("inf"), ()),
     Variable("ventilated", "Ventilated or on CPAP", Kind.STATE),
     Variable("renal_replacement", "Renal replacement", Kind.STATE),
+    Variable("high_flow_oxygen", "High-flow oxygen", Kind.STATE),
+    Variable("ecmo", "ECMO", Kind.STATE),
+    Variable("mechanical_circulatory_support", "Mechanical circulatory support", Kind.STATE),
+    Variable("delirium_drug", "Drug for delirium", Kind.STATE),
     Variable("sedated", "Sedated", Kind.STATE),
     Variable("infection", "Infection, suspected or proven", Kind.STATE),
+    Variable("antibiotic", "Antibiotic", Kind.MARK),
+    Variable("culture", "Culture", Kind.MARK),
     Variable("shock_onset", "Shock onset", Kind.MARK),
     Variable("event", "Event", Kind.MARK),
 ]
@@ -174,7 +180,11 @@ VARIABLES = {
     for variable in [*_STAY, *_BEDSIDE, *_GASES, *_BLOOD_TESTS, *_FLUIDS, *_TREATMENT_AND_EVENTS]
 }
 
-UNDOSED_VASOPRESSORS = ("vasopressin", "phenylephrine", "metaraminol", "other_vasopressor")
+# SOFA grades none of these by dose. Their units vary so much that a bare number is no dose.
+UNDOSED_VASOPRESSORS = (
+    *("vasopressin", "phenylephrine", "metaraminol", "angiotensin_ii"),
+    "other_vasopressor",
+)
 VASOPRESSORS = ("norepinephrine", "epinephrine", "dopamine", *UNDOSED_VASOPRESSORS)
 
 DOSE_UNKNOWN = 1e-6

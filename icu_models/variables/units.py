@@ -9,6 +9,7 @@ from icu_models.variables.variable import Unit
 YES_OR_NO = Unit("yes/no", needs="concentration")
 CLOCK = Unit("time of day")
 
+_NO_DOSE = (Unit("mL/h", needs="concentration"), YES_OR_NO)
 _DOSES = (
     Unit("µg/min", needs="weight"),
     Unit("mg/h", 1000 / 60, needs="weight"),
@@ -18,8 +19,7 @@ _DOSES = (
     Unit("mg/kg/h", 1000 / 60),
     Unit("mg/kg/min", 1000),
     Unit("ng/kg/min", 0.001),
-    Unit("mL/h", needs="concentration"),
-    YES_OR_NO,
+    *_NO_DOSE,
 )
 _TIMES = (Unit("h"), Unit("min", 1 / 60), Unit("days", 24), Unit("s", 1 / 3600), CLOCK)
 _URINE = (
@@ -33,6 +33,8 @@ _MONOVALENT = ("sodium", "potassium", "chloride", "bicarbonate", "base_excess", 
 # Units that files use, beside the dictionary's own, which the form offers.
 _FURTHER: dict[str, tuple[Unit, ...]] = {
     **dict.fromkeys(("norepinephrine", "epinephrine", "dopamine", "dobutamine"), _DOSES),
+    **dict.fromkeys(("phenylephrine", "metaraminol", "angiotensin_ii"), _DOSES),
+    "vasopressin": (Unit("units/h", 1 / 60), Unit("milliunits/min", 0.001), *_NO_DOSE),
     **dict.fromkeys(_MONOVALENT, (Unit("mEq/L"),)),
     **dict.fromkeys(("spo2", "sao2"), (Unit("fraction", 100),)),
     "age": (Unit("months", 1 / 12), Unit("weeks", 7 / 365.25), Unit("days", 1 / 365.25)),
@@ -77,8 +79,12 @@ _SPELLINGS = {
     "ng/L": "pg/mL",
     "µg/kg/min": "mcg/kg/min, microg/kg/min, micrograms/kg/min, µg/kg/minute, mcg/kg/minute, γ",
     "µg/min": "mcg/min, microg/min, micrograms/min, mcg/minute",
-    "µg/h": "µg/hr, mcg/h, mcg/hr",
-    "µg/kg/h": "µg/kg/hr, mcg/kg/h, mcg/kg/hr",
+    "µg/h": "µg/hr, mcg/h, mcg/hr, mcg/hour",
+    "µg/kg/h": "µg/kg/hr, mcg/kg/h, mcg/kg/hr, mcg/kg/hour",
+    "ng/kg/min": "ng/kg/minute, nanograms/kg/min",
+    "units/min": "unit/min, U/min, IU/min, UI/min, units/minute",
+    "units/h": "units/hr, units/hour, unit/h, unit/hr, unit/hour, U/h, U/hr, IU/h, IU/hr, UI/h",
+    "milliunits/min": "mU/min, mIU/min",
     "mg/h": "mg/hr, mg/hour",
     "mg/kg/h": "mg/kg/hr",
     "yes/no": "y/n, 0/1, 1/0",

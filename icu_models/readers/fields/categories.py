@@ -6,7 +6,7 @@ import numpy as np
 
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.numerals import parse_numerals
-from icu_models.variables.answers import NO, YES, answers, is_missing
+from icu_models.variables.answers import NO, STOPPED, YES, answers, is_missing
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.spelling import fold
 from icu_models.variables.variable import Kind
@@ -29,6 +29,10 @@ def read_words(field: Field) -> None:
     if field.label.is_sedative:
         doses = zip(keys, parse_numerals(field.cells).value.tolist(), strict=True)
         known |= {key: float(dose > 0) for key, dose in doses if dose >= 0}
+    if field.name in ("antibiotic", "culture"):
+        # A name, a dose or a result says that one was given or taken.
+        known |= {key: 1.0 for key, absent in zip(keys, missing, strict=True) if not absent}
+        known |= dict.fromkeys((NO | STOPPED | {"0"}) - {"negative", "neg"}, 0.0)
     meanings = np.array([known.get(key, np.nan) for key in keys], object if choices else float)
     field.values = meanings[codes]
     field.report(~field.present & ~missing[codes], _expected(choices))

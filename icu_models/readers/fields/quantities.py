@@ -11,7 +11,7 @@ from icu_models.readers.fields.numerals import Numerals, parse_numerals
 from icu_models.readers.fields.thousands import settled_values
 from icu_models.readers.mapping import Mapping
 from icu_models.variables.answers import NO, ROOM_AIR, RUNNING, STOPPED, YES, is_missing
-from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.variables.dictionary import DOSE_UNKNOWN, UNDOSED_VASOPRESSORS, VARIABLES
 from icu_models.variables.spelling import fold
 from icu_models.variables.units import find_unit, units_of
 from icu_models.variables.variable import Kind, Unit, tidy
@@ -64,10 +64,17 @@ def read_quantities(field: Field, mapping: Mapping) -> Quantities:
             unreadable[i] = not is_missing(cells.texts[i])
     field.values = values[cells.codes]
     field.report(unreadable[cells.codes], "not a number")
+    running = running[cells.codes]
+    if field.name in UNDOSED_VASOPRESSORS:
+        # A number in no known unit says only whether the drug is running.
+        undosed = (unit == BARE) & (field.values > 0)
+        if units and undosed.any():
+            field.note(f"has numbers in no known unit, such as {units[0].name}: they give no dose.")
+        field.values[undosed], running, unknown = 0, running | undosed, unknown & False
     known = f" in {' or '.join(unit.name for unit in units[:4])}" if units else ""
     field.leave_out(unknown, f"not a number{known}")
     unit[~field.present] = BARE
-    return Quantities(field, unit, numerals.side[cells.codes], running[cells.codes])
+    return Quantities(field, unit, numerals.side[cells.codes], running)
 
 
 def _units_beside(field: Field, numerals: Numerals) -> np.ndarray:
@@ -139,6 +146,11 @@ def convert(quantities: Quantities, weight: np.ndarray, interval: np.ndarray | f
             field.note(f"was converted from {unit.name}.")
     field.unit_shown = ", ".join(units[i].name for i in used) or field.label.unit or variable.unit
     field.values[quantities.running] = DOSE_UNKNOWN
+    if field.name in UNDOSED_VASOPRESSORS:
+        too_high = variable.impossible(field.values) & (field.values > 0)
+        if too_high.any():
+            field.values[too_high] = DOSE_UNKNOWN
+            field.note("has impossible doses. They count as running, at an unknown dose.")
     _leave_out_impossible(field, written, place)
     if field.name in COMA_SCORES:
         field.leave_out(field.values % 1 != 0, "not a whole number")

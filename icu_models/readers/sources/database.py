@@ -140,7 +140,7 @@ class _Extract:
         for row in counted.to_pylist():
             if (variable := shaping.variable_of(row["name"])) in VARIABLES:
                 self.left_out[row["start"]][variable, row["cause"]] += row["count_all"]
-        names = chunk["name"].dictionary_encode().cast(pa.dictionary(pa.int8(), pa.string()))
+        names = chunk["name"].dictionary_encode().cast(pa.dictionary(pa.int16(), pa.string()))
         chunk = chunk.drop_columns(["cause", "name"]).append_column("name", names)
         for batch in np.unique(start[~unusable]):
             self.pieces[batch][table].append(chunk.filter((start == batch) & ~unusable))

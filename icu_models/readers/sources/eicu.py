@@ -76,18 +76,14 @@ _BREATHING = f"""
     FROM respiratorycharting"""
 
 # The unit is the end of the drug's name. A rate in mL/h says only that the drug is running.
-_INFUSIONS = f"""
+_INFUSIONS = rf"""
     SELECT patientunitstayid, infusionoffset AS minutes,
         {first_match("drugname", codes.DRUGS)} AS drug,
-        drug IN ('norepinephrine', 'epinephrine', 'dopamine', 'dobutamine') AS dosed,
-        dosed AND drugname ILIKE '%(mcg/min)' AS total,
-        coalesce({possible("patientweight", "weight")}, false) AS weighed,
-        CASE WHEN drug IS NULL THEN 'infusion_chart' WHEN total AND NOT weighed
-            THEN drug || ':total' ELSE drug END AS name,
+        CASE WHEN drug IS NULL THEN 'infusion_chart' WHEN drug = 'sedated' THEN drug
+            ELSE drug || ':' || regexp_extract(drugname, '\(([^()]*)\)$', 1) END AS name,
         CASE WHEN drug IS NULL THEN 0 WHEN drug = 'sedated' THEN sign(drugrate)
-            WHEN total THEN drugrate / if(weighed, patientweight, 1)
-            WHEN dosed AND drugname ILIKE '%(mcg/kg/min)' THEN drugrate
-            ELSE sign(drugrate) * {DOSE_UNKNOWN} END AS value
+            ELSE drugrate END AS value,
+        if({possible("patientweight", "weight")}, patientweight, NULL) AS own_weight
     FROM infusiondrug WHERE NOT {matches("drugname", codes.NOT_AN_INFUSION_RATE)}"""
 
 # An entry is the volume since the last one, so only one that is called a bolus is taken for one.
@@ -136,7 +132,7 @@ QUERIES = {
     "lab": _coded("lab", "labresultoffset", "labname", "labresult"),
     "physicalexam": _placed(_GCS),
     "respiratorycharting": _placed(_BREATHING),
-    "infusiondrug": _placed(_INFUSIONS),
+    "infusiondrug": _placed(_INFUSIONS, ", own_weight"),
     "intakeoutput": _placed(_VOLUMES),
     "treatment": _placed(_TREATMENTS, ", minutes * 60 + hold::DOUBLE * 3600 AS until"),
     "admissiondx": _infection("admissiondx", "0", "admitdxpath"),

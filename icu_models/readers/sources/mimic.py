@@ -6,7 +6,7 @@ from icu_models.readers.sources import mimic_codes as codes
 from icu_models.readers.sources.database import FRACTION, Database
 from icu_models.readers.sources.mimic_finish import finish
 from icu_models.readers.sources.scan import listed, matches
-from icu_models.variables.dictionary import DOSE_UNKNOWN, SMALLEST_BOLUS, VARIABLES
+from icu_models.variables.dictionary import SMALLEST_BOLUS, VARIABLES
 
 # A sedative still clouds the GCS for a while after it stops.
 WAKING_HOURS = 1
@@ -19,6 +19,10 @@ NOTES = (
     "MIMIC has no admission type. A stay under a surgical service counts as surgical, and as "
     "scheduled when the hospital admission was planned.",
 )
+# A drug's `name`, with the unit of its rate, and its `value`.
+DRUG = """
+    if(variable = 'sedated', variable, variable || ':' || coalesce(rateuom, '')) AS name,
+    if(variable = 'sedated', sign(coalesce(rate, amount)), rate) AS value"""
 CODES = {
     "chart_codes": codes.CHART,
     "lab_codes": codes.LABORATORY,
@@ -135,16 +139,6 @@ def output(stay: str, cause: str = "NULL") -> str:
         FROM outputevents JOIN output_codes USING (itemid) LEFT JOIN stays ON id = {stay}"""
 
 
-def drug(per_kilogram: str, total: str) -> str:
-    """SQL for a drug's `name` and `value`, given how the two usable units of rate are spelled."""
-    dosed = "variable IN ('norepinephrine', 'epinephrine', 'dopamine', 'dobutamine')"
-    return f"""
-        variable || if({dosed} AND rateuom = '{total}', ':total', '') AS name,
-        CASE WHEN variable = 'sedated' THEN sign(coalesce(rate, amount))
-            WHEN {dosed} AND rateuom IN ('{per_kilogram}', '{total}') THEN rate
-            ELSE sign(rate) * {DOSE_UNKNOWN} END AS value"""
-
-
 def metavision_input(table: str, stay: str) -> str:
     """Drugs with their end, and fluids hour by hour, so that none counts before it is given."""
     entries = f"""
@@ -157,7 +151,7 @@ def metavision_input(table: str, stay: str) -> str:
     drugs = f"""
         SELECT stay, name, began AS seconds, {as_set} AS value, cause,
             ended + if(name = 'sedated', {WAKING_HOURS * 3600}, 0) AS until
-        FROM (SELECT {shared}, {drug("mcg/kg/min", "mcg/min")} {entries}
+        FROM (SELECT {shared}, {DRUG} {entries}
             WHERE variable <> 'fluid_bolus' AND (rate IS NOT NULL OR variable = 'sedated'))"""
     fluids = f"""
         SELECT {shared}, amount * if(amountuom = 'L', 1000, 1) AS volume,

@@ -92,7 +92,7 @@ INPUT = {
     "dobutamine": (30042, 30306, 221653),
     "vasopressin": (30051, 222315),
     "phenylephrine": (30127, 30128, 221749, 229630, 229631, 229632),
-    "other_vasopressor": (229709, 229764),
+    "angiotensin_ii": (229709, 229764),
     "sedated": (
         *(30124, 30130, 30131, 30141, 30167, 221668, 222168, 225150, 225156, 229420),
         # Muscle relaxants hide the GCS as well.

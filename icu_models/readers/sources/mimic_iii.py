@@ -29,7 +29,7 @@ _CAREVUE_INPUT = f"""
         seconds + if(name = 'sedated' AND NOT running, {mimic.WAKING_HOURS * 3600}, 0) AS seconds,
         if(running, value, 0) AS value, NULL AS cause
     FROM (
-        SELECT stay, {mimic.seconds("charttime")} AS seconds, {mimic.drug("mcgkgmin", "mcgmin")},
+        SELECT stay, {mimic.seconds("charttime")} AS seconds, {mimic.DRUG},
             coalesce(stopped IN ('Stopped', 'D/C''d'), false) AS ended,
             NOT ended AND rate > 0 AS running
         {_CAREVUE} WHERE variable <> 'fluid_bolus' AND (rate IS NOT NULL OR ended))

@@ -1,7 +1,7 @@
 """From a database's entries to observations: what MIMIC and eICU have in common.
 
 An entry's name is a variable's, perhaps with a qualifier after a colon: `systolic_bp:cuff`, or
-`dopamine:total` for µg/min. A treatment entry with no `end` was charted at a point in time.
+`dopamine:mcg/min`. A treatment entry with no `end` was charted at a point in time.
 """
 
 import numpy as np
@@ -9,7 +9,8 @@ import pandas as pd
 
 from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
 from icu_models.variables.records import ReadReport
-from icu_models.variables.variable import Kind, tidy
+from icu_models.variables.units import find_unit
+from icu_models.variables.variable import Kind, Unit, tidy
 
 PLACE = ["stay", "hours"]
 # How long a charted state holds when nothing follows it. Infection holds for good.
@@ -61,10 +62,9 @@ def observations(entries: Entries, stays: pd.DataFrame, report: ReadReport) -> E
     """Each variable's observations, ready for `assemble`."""
     shaped = Entries()
     for name, frame in entries.items():
-        variable, _, qualifier = name.partition(":")
-        if qualifier == "total":
-            dose = frame["value"] / stays["weight"].to_numpy()[frame["stay"]]
-            frame = frame.assign(value=dose.fillna((frame["value"] > 0) * DOSE_UNKNOWN))
+        variable, colon, qualifier = name.partition(":")
+        if colon and VARIABLES[variable].kind is Kind.INFUSION:
+            frame = frame.assign(value=_doses(frame, find_unit(variable, qualifier), stays))
         if f"{variable}:cuff" in entries:
             frame = frame.assign(cuff=qualifier == "cuff")
         shaped.add(variable, frame)
@@ -81,6 +81,17 @@ def observations(entries: Entries, stays: pd.DataFrame, report: ReadReport) -> E
                 value=tidy(frame["value"])
             )
     return shaped
+
+
+def _doses(rates: pd.DataFrame, unit: Unit | None, stays: pd.DataFrame) -> np.ndarray:
+    """In the default unit. An entry's `own_weight` comes before the stay's."""
+    dose = np.full(len(rates), np.nan)
+    if unit and unit.needs != "concentration":
+        dose = rates["value"].to_numpy() * unit.factor
+    if unit and unit.needs == "weight":
+        own = rates.reindex(columns=["own_weight"])["own_weight"].to_numpy(float)
+        dose /= np.where(np.isnan(own), stays["weight"].to_numpy(float)[rates["stay"]], own)
+    return np.where(rates["value"] > 0, np.fmax(tidy(dose), DOSE_UNKNOWN), rates["value"])
 
 
 def _stretches(frame: pd.DataFrame, hold: float) -> pd.DataFrame:

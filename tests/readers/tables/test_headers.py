@@ -55,7 +55,7 @@ def test_every_unit_works_in_the_header_of_every_target():
         "BUN (mmol/L)": ("bun", "urea mmol/L"),
         "noradrenaline_mcg_min": ("norepinephrine", "µg/min"),
         "Norepinephrine dose (mcg/kg/min)": ("norepinephrine", "µg/kg/min"),
-        "vasopressin (units/min)": ("vasopressin", ""),
+        "vasopressin (units/min)": ("vasopressin", "units/min"),
         "Ventilated (Y/N)": ("ventilated", ""),
         "Urine (24 h)": ("urine_daily", ""),
         "SpO2 %": ("spo2", "%"),
