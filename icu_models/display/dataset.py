@@ -1,27 +1,34 @@
-"""One visitor's files, and what was read and computed from them. It lives in session state."""
+"""One visitor's files, and what was read and computed from them."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, reduce
 from typing import Any, TypeVar
+from uuid import uuid4
 
 from icu_models.errors import Refusal
 from icu_models.readers.files import Upload
-from icu_models.readers.mapping import Mapping
+from icu_models.readers.mapping import FORMAT, Mapping
 from icu_models.readers.read import read
 from icu_models.variables.records import Records
 
 Result = TypeVar("Result")
+LARGEST_MAPPING = 1 << 20
 
 
 @dataclass(eq=False)
 class Dataset:
-    """Any change of files or mapping makes a new one, so that nothing remembered goes stale."""
+    """Any change of files or mapping makes a new one, so that nothing remembered goes stale.
+
+    `choices` and `token` pass on to the new one: they last until the visitor clears the upload.
+    """
 
     files: list[Upload]
     mapping: Mapping = field(default_factory=Mapping)
     outcomes: Upload | None = None
     is_example: bool = False
+    choices: dict[str, Any] = field(default_factory=dict)  # such as exclusions
+    token: str = field(default_factory=lambda: uuid4().hex)
     _remembered: dict[Hashable, tuple[Any, Any]] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -43,9 +50,34 @@ class Dataset:
         names = [file.name for file in self.files]
         return ", ".join(names) if len(names) <= 3 else f"{len(names):,} files"
 
+    def with_files(self, files: list[Upload]) -> "Dataset":
+        """With these files as well. A saved mapping among them is applied."""
+        mapped = reduce(Dataset.with_mapping_file, filter(_is_mapping, files), self)
+        held = set(self.files)
+        new = [file for file in files if not _is_mapping(file) and file not in held]
+        return replace(mapped, files=self.files + new)
+
+    def with_mapping_file(self, file: Upload) -> "Dataset":
+        return replace(self, mapping=_overlaid(self.mapping, Mapping.from_bytes(file.data)))
+
+    def widget(self, name: str) -> dict[str, Any]:
+        """Arguments for a widget whose value lasts as long as `choices`, across pages."""
+        return {"key": f"{name}-{self.token}", "persist_state": "session"}
+
     def remember(self, name: Hashable, compute: Callable[[], Result], *depends_on: Any) -> Result:
         """`compute()`, kept under `name` until the data or any of `depends_on` changes."""
         known = self._remembered.get(name)
         if known is None or known[0] != depends_on:
             known = self._remembered[name] = (depends_on, compute())
         return known[1]
+
+
+def _is_mapping(file: Upload) -> bool:
+    return f'"{FORMAT}"'.encode() in file.data[:LARGEST_MAPPING]
+
+
+def _overlaid(earlier: Mapping, later: Mapping) -> Mapping:
+    """Everything that either settles; `later` wins where both do."""
+    given = {one.name: getattr(later, one.name) for one in fields(later)}
+    given["columns"] = earlier.columns | later.columns
+    return replace(earlier, **{name: value for name, value in given.items() if value is not None})

@@ -1,14 +1,16 @@
 """Shows how an upload was understood, and lets the visitor correct it."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
 from icu_models.display.dataset import Dataset
+from icu_models.display.download import offer_download
 from icu_models.display.export import to_csv
+from icu_models.display.file_drop import file_drop
 from icu_models.display.text import counted, plain
+from icu_models.display.visit import visit
 from icu_models.errors import Refusal
+from icu_models.readers.files import Upload
 from icu_models.readers.mapping import Mapping, targets
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.records import ReadReport
@@ -21,7 +23,7 @@ def show(key: str, dataset: Dataset) -> None:
     """A one-line summary that opens into the details."""
     report = None if isinstance(dataset.reading, Refusal) else dataset.reading.report
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(_summary(dataset) if report else plain(dataset.name), width="content")
+        st.markdown(summary(dataset, dataset.name) if report else "Not read", width="content")
         is_open = st.toggle("See how it was read, or correct it", key=f"{key}-reading")
     if not is_open:
         return
@@ -34,12 +36,12 @@ def show(key: str, dataset: Dataset) -> None:
 
 def use_mapping(key: str, mapping: Mapping) -> None:
     """Read the visitor's files again, with `mapping`."""
-    st.session_state[key] = replace(st.session_state[key], mapping=mapping)
+    visit().change(key, mapping=mapping)
 
 
-def _summary(dataset: Dataset) -> str:
+def summary(dataset: Dataset, name: str) -> str:
     report = dataset.records.report
-    source = "**Made-up example**, no real patient" if dataset.is_example else plain(dataset.name)
+    source = "**Made-up example**, no real patient" if dataset.is_example else plain(name)
     parts = [source, counted(len(dataset.records.stays), "stay")]
     if left_out := len(report.discards) + sum(report.discard_counts.values()):
         parts.append(f":orange[**{counted(left_out, 'value')} left out**]")
@@ -71,14 +73,7 @@ def _show_discards(key: str, discards: pd.DataFrame) -> None:
     cut = f" (the first {LISTED_DISCARDS:,})" if len(discards) > LISTED_DISCARDS else ""
     st.markdown(f"**Values left out**{cut}")
     st.dataframe(discards.head(LISTED_DISCARDS).astype(str), hide_index=True)
-    st.download_button(
-        "Download the values left out",
-        lambda: to_csv(discards),
-        "left-out.csv",
-        "text/csv",
-        key=f"{key}-discards",
-        on_click="ignore",
-    )
+    offer_download("Download the values left out", lambda: to_csv(discards), "left-out.csv")
 
 
 def _titled(frame: pd.DataFrame) -> pd.DataFrame:
@@ -137,20 +132,16 @@ def _place_of_match(column: str | None, report: ReadReport | None, names: list[s
 
 
 def _offer_mapping_file(key: str, dataset: Dataset) -> None:
+    def take(files: list[Upload]) -> None:
+        visit().datasets[key] = dataset.with_mapping_file(files[0])
+
     mapping = dataset.mapping
-    # New files start with no mapping, so they get an empty uploader too.
-    uploader = f"{key}-mapping-{id(dataset.files)}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.file_uploader(
-            "Use a saved mapping", key=uploader, on_change=_take_mapping, args=(key, uploader)
-        )
-        st.download_button(
+        file_drop("Use a saved mapping", f"{key}-mapping", take)
+        offer_download(
             "Download the mapping",
             mapping.to_bytes,
             "mapping.json",
-            "application/json",
-            key=f"{key}-save-mapping",
-            on_click="ignore",
             help="Your answers and corrections, for next time or for a command's `--mapping`.",
         )
         st.button(
@@ -160,13 +151,3 @@ def _offer_mapping_file(key: str, dataset: Dataset) -> None:
             on_click=use_mapping,
             args=(key, Mapping()),
         )
-    if refusal := st.session_state.pop(f"{key}-mapping-refusal", None):
-        st.error(plain(refusal))
-
-
-def _take_mapping(key: str, uploader: str) -> None:
-    file = st.session_state[uploader]
-    try:
-        use_mapping(key, Mapping.from_bytes(file.getvalue()) if file else Mapping())
-    except Refusal as refusal:
-        st.session_state[f"{key}-mapping-refusal"] = str(refusal)

@@ -1,37 +1,46 @@
 """The upload that every page shares. Files stay in the visitor's session, and nowhere else."""
 
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from icu_models.display import reading
 from icu_models.display.dataset import Dataset
+from icu_models.display.download import offer_download
+from icu_models.display.file_drop import file_drop
+from icu_models.display.in_force import show_in_force
 from icu_models.display.paths import ASSETS
 from icu_models.display.text import plain
+from icu_models.display.visit import visit
 from icu_models.display.working import working
 from icu_models.errors import Refusal
 from icu_models.readers.files import Upload
-from icu_models.readers.mapping import Mapping
 from icu_models.readers.question import Question
 
 Examples = dict[str, Path] | dict[str, list[Path]]
 
 
 def ask_for_data(
-    key: str, label: str, *, examples: Examples, outcomes: bool = False
+    key: str, label: str, *, examples: Examples, outcomes: bool = False, hidden: bool = False
 ) -> Dataset | None:
     """Take files or an example, settle the reader's questions, and say what was read.
 
     `examples` maps a button's label to made-up files. With `outcomes`, a second upload takes
-    outcomes that the data lacks. The answer is None until there are records to work on.
+    outcomes that the data lacks. With `hidden`, no file name or cell is shown once there is data.
+    The answer is None until there are records to work on.
     """
+    dataset = visit().datasets.get(key)
+    if dataset and hidden:
+        return _show_unnamed(key, dataset)
     _show_sources(key, label, examples, outcomes)
-    dataset: Dataset | None = st.session_state.get(key)
     if dataset is None:
         return None
     # One container whatever the outcome, so that the page below keeps its place.
     with st.container():
+        show_in_force(key, dataset)
+        if not dataset.files:
+            return None
         with working("Reading"):
             outcome = dataset.reading
         if isinstance(outcome, Question):
@@ -42,48 +51,47 @@ def ask_for_data(
     return None if isinstance(outcome, Refusal) else dataset
 
 
+def _show_unnamed(key: str, dataset: Dataset) -> Dataset | None:
+    """Without the uploader and the reader's messages, which quote file names and cells."""
+    with working("Reading"):
+        refused = isinstance(dataset.reading, Refusal)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if refused:
+            st.warning("The upload needs your attention. Show identifiers to see why.")
+        else:
+            st.markdown(reading.summary(dataset, "Your files"), width="content")
+        _offer_clear(key)
+    return None if refused else dataset
+
+
 def _show_sources(key: str, label: str, examples: Examples, outcomes: bool) -> None:
-    # A new key is the only way to empty an uploader.
-    turn = st.session_state.setdefault(f"{key}-turn", 0)
-    files_key, outcomes_key = f"{key}-files-{turn}", f"{key}-outcomes-{turn}"
+    dataset = visit().datasets.get(key)
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"{key}-sources"):
-        st.file_uploader(
-            label,
-            accept_multiple_files=True,
-            key=files_key,
-            on_change=_take_files,
-            args=(key, files_key, outcomes_key),
-        )
+        file_drop(label, f"{key}-files", partial(_add_files, key), accept_multiple_files=True)
         if outcomes:
-            st.file_uploader(
-                "Outcomes, if in a separate file",
-                key=outcomes_key,
-                on_change=_take_outcomes,
-                args=(key, outcomes_key),
-            )
+            add = partial(_add_outcomes, key)
+            file_drop("Outcomes, if in a separate file", f"{key}-outcomes", add)
         with st.container(horizontal=True, width="content", vertical_alignment="center"):
-            for name, path in examples.items():
-                st.button(name, key=f"{key}-{name}", on_click=_start_again, args=(key, path))
+            # An example would take the place of the visitor's own work.
+            if dataset is None or dataset.is_example:
+                for name, path in examples.items():
+                    st.button(name, key=f"{key}-{name}", on_click=_open_example, args=(key, path))
             _offer_templates(key)
-            if key in st.session_state:
-                st.button(
-                    "Clear", key=f"{key}-clear", type="tertiary", on_click=_start_again, args=(key,)
-                )
+            if dataset:
+                _offer_clear(key)
+
+
+def _offer_clear(key: str) -> None:
+    st.button("Clear", key=f"{key}-clear", type="tertiary", on_click=visit().clear, args=(key,))
 
 
 def _offer_templates(key: str) -> None:
-    with st.popover("Templates", type="tertiary", key=f"{key}-templates"):
+    menu = st.popover("Templates", type="tertiary", key=f"{key}-templates", on_change="rerun")
+    if not menu.open:
+        return
+    with menu:
         for path in sorted((ASSETS / "templates").glob("*.csv")):
-            st.download_button(
-                plain(path.name),
-                path.read_bytes,
-                path.name,
-                "text/csv",
-                key=f"{key}-{path.name}",
-                on_click="ignore",
-                type="tertiary",
-                icon=":material/download:",
-            )
+            offer_download(plain(path.name), path.read_bytes, path.name, type="tertiary")
 
 
 def _ask(key: str, question: Question) -> None:
@@ -91,32 +99,25 @@ def _ask(key: str, question: Question) -> None:
     with st.container(horizontal=True):
         for answer, mapping in question.options.items():
             st.button(plain(answer), on_click=reading.use_mapping, args=(key, mapping))
+    st.caption("Answered this before? Add your saved `mapping.json` above, like any other file.")
 
 
-def _take_files(key: str, files_key: str, outcomes_key: str) -> None:
-    """Answers about earlier files are dropped: they may be wrong for these."""
-    files = [Upload(file.name, file.getvalue()) for file in st.session_state[files_key]]
-    if files:
-        st.session_state[key] = Dataset(files, Mapping(), _uploaded(outcomes_key))
-    else:
-        st.session_state.pop(key, None)
+def _add_files(key: str, files: list[Upload]) -> None:
+    visit().datasets[key] = _own(key).with_files(files)
 
 
-def _take_outcomes(key: str, outcomes_key: str) -> None:
-    dataset = st.session_state.get(key)
-    if dataset is not None and not dataset.is_example:
-        st.session_state[key] = replace(dataset, outcomes=_uploaded(outcomes_key))
+def _add_outcomes(key: str, files: list[Upload]) -> None:
+    visit().datasets[key] = _own(key)
+    visit().change(key, outcomes=files[0])
 
 
-def _uploaded(widget_key: str) -> Upload | None:
-    file = st.session_state.get(widget_key)
-    return Upload(file.name, file.getvalue()) if file else None
+def _own(key: str) -> Dataset:
+    """Nothing that was chosen for an example carries over to real patients."""
+    dataset = visit().datasets.get(key)
+    return Dataset([]) if dataset is None or dataset.is_example else dataset
 
 
-def _start_again(key: str, example: Path | list[Path] | None = None) -> None:
-    st.session_state[f"{key}-turn"] += 1
-    st.session_state.pop(key, None)
-    if example is not None:
-        paths = example if isinstance(example, list) else [example]
-        files = [Upload(path.name, path.read_bytes()) for path in paths]
-        st.session_state[key] = Dataset(files, is_example=True)
+def _open_example(key: str, example: Path | list[Path]) -> None:
+    paths = example if isinstance(example, list) else [example]
+    files = [Upload(path.name, path.read_bytes()) for path in paths]
+    visit().datasets[key] = Dataset(files, is_example=True)

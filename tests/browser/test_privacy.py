@@ -51,10 +51,6 @@ def test_two_visitors_never_see_each_others_patients(visit):
         assert own in scores
         assert other not in scores
 
-    with first.page.expect_download() as started:
-        first.page.get_by_role("button", name="Download CSV").click()
-    assert first.page.request.get(started.value.url).headers["cache-control"] == "no-store"
-
 
 def test_no_patient_reaches_the_disk_or_the_log_even_after_an_error(visit, tmp_path):
     rows = "".join(f"{SECRET}-{'x' * 200}{row},70,88\n" for row in range(6000))

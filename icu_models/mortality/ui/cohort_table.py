@@ -7,6 +7,7 @@ import streamlit as st
 
 from icu_models.clinical.phrases import SEPARATOR
 from icu_models.clinical.scores.registry import SCORES, WITH_EQUATION
+from icu_models.display.download import offer_download
 from icu_models.display.export import EXCEL_ROWS, to_csv, to_excel
 from icu_models.display.text import counted, plain
 from icu_models.display.upload import ask_for_data
@@ -19,7 +20,6 @@ from icu_models.mortality.ui.open_row import fill_from_row
 from icu_models.variables.dictionary import VARIABLES
 
 MOST_ROWS_SHOWN = 200_000
-EXCEL_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 _OPEN = "cohort-open"
 _RISKS = {
@@ -104,17 +104,9 @@ def _offer_downloads(scored: Scored) -> None:
     def table() -> pd.DataFrame:
         return scored.details() if details else scored.table
 
-    st.download_button(
-        "Download CSV", lambda: to_csv(table()), "scores.csv", "text/csv", on_click="ignore"
-    )
-    st.download_button(
-        "Download Excel",
-        lambda: to_excel(table()),
-        "scores.xlsx",
-        EXCEL_TYPE,
-        on_click="ignore",
-        disabled=len(scored.refusals) > EXCEL_ROWS,
-    )
+    offer_download("Download CSV", lambda: to_csv(table()), "scores.csv")
+    too_long = len(scored.refusals) > EXCEL_ROWS
+    offer_download("Download Excel", lambda: to_excel(table()), "scores.xlsx", disabled=too_long)
 
 
 def _show_table(scored: Scored, shown: pd.DataFrame) -> None:

@@ -6,8 +6,7 @@ from icu_models.display.dataset import Dataset
 from icu_models.display.paths import ASSETS, page_file
 from icu_models.display.shell import add_style
 from icu_models.display.upload import ask_for_data
-from icu_models.display.working import working
-from icu_models.errors import Refusal
+from icu_models.display.visit import visit
 from icu_models.variables.records import Timelines
 
 DATA = "trajectory-data"
@@ -43,14 +42,12 @@ def hide_switch() -> bool:
 
 def ask_for_timelines(hidden: bool) -> Dataset | None:
     """The visitor's data, once it has been read as timelines."""
-    loaded = st.session_state.get(DATA)
+    loaded = visit().datasets.get(DATA)
     with st.container(key="trajectory-loaded" if loaded else "trajectory-empty"):
-        if loaded and hidden:
-            dataset = _read_unseen(loaded)
-        else:
-            if not loaded:
-                st.markdown(INTRODUCTION)
-            dataset = ask_for_data(DATA, "Timeline files", examples={} if loaded else EXAMPLES)
+        if not loaded:
+            st.markdown(INTRODUCTION)
+        examples = {} if loaded else EXAMPLES
+        dataset = ask_for_data(DATA, "Timeline files", examples=examples, hidden=hidden)
     if dataset and not isinstance(dataset.records, Timelines):
         st.info(
             "This is an admission table, with one row per stay. A trajectory needs a timeline: "
@@ -58,16 +55,4 @@ def ask_for_timelines(hidden: bool) -> Dataset | None:
         )
         st.page_link(page_file("compare"), label="Score an admission table in **Compare scores**")
         return None
-    return dataset
-
-
-def _read_unseen(dataset: Dataset) -> Dataset | None:
-    """Without the uploader and the reader's messages, which quote file names and cells."""
-    with working("Reading"):
-        refused = isinstance(dataset.reading, Refusal)
-    if refused:
-        st.warning("The file needs your attention. Show identifiers to see why.")
-        return None
-    if dataset.is_example:
-        st.caption("Made-up example, no real patient.")
     return dataset

@@ -1,7 +1,5 @@
 """Scores an upload once, and moves between its ward list and its stays."""
 
-from uuid import uuid4
-
 import streamlit as st
 
 from icu_models.clinical.chart import Chart
@@ -38,8 +36,7 @@ def _infection_is_suspected(dataset: Dataset) -> bool:
     whom = "this stay" if stays == 1 else f"the {silent:,} of {stays:,} stays that record none"
     return st.checkbox(
         f"Mark infection as suspected in {whom}",
-        key=f"trajectory-infection-{dataset.remember('token', uuid4)}",
-        persist_state="session",
+        **dataset.widget("infection"),
     )
 
 

@@ -1,8 +1,6 @@
 """Which stays to validate on, and how to split them."""
 
 from dataclasses import dataclass
-from typing import Any
-from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
@@ -33,7 +31,7 @@ def ask_for_hours(data: Dataset) -> int:
         EXTENDED_WINDOWS,
         format_func="{} hours".format,
         horizontal=True,
-        **_kept(data, "hours"),
+        **data.widget("hours"),
     )
 
 
@@ -41,14 +39,14 @@ def ask_for_options(data: Dataset, columns: Columns) -> Options:
     names = data.remember("column names", columns.names)
     keep = st.checkbox(
         "Keep ICU readmissions within a hospital stay, though a death may then count twice",
-        **_kept(data, "readmissions"),
+        **data.widget("readmissions"),
     )
     filtered = st.multiselect(
-        "Leave out stays by", names, format_func=heading, **_kept(data, "out")
+        "Leave out stays by", names, format_func=heading, **data.widget("out")
     )
     exclude = [rule for name in filtered for rule in _ask_for_rules(data, name, columns[name])]
     splits = [name for name in names if name not in IDENTIFIERS]
-    by = st.multiselect("Add subgroups by", splits, format_func=heading, **_kept(data, "by"))
+    by = st.multiselect("Add subgroups by", splits, format_func=heading, **data.widget("by"))
     return Options(exclude, by, keep)
 
 
@@ -60,18 +58,13 @@ def _ask_for_rules(data: Dataset, name: str, values: pd.Series) -> list[Exclusio
             label,
             levels + [""] * bool(values.isna().any()),
             format_func=lambda level: level or "(empty)",
-            **_kept(data, f"levels-{name}"),
+            **data.widget(f"levels-{name}"),
         )
         return [Exclusion(name, "=", level) for level in chosen]
     with st.container(horizontal=True):
         relation = st.selectbox(
-            label, list(RELATIONS), format_func=RELATIONS.__getitem__, **_kept(data, f"sign-{name}")
+            label, list(RELATIONS), format_func=RELATIONS.__getitem__, **data.widget(f"sign-{name}")
         )
         limit = "Date, as YYYY-MM-DD" if kind == "M" else plain(f"Limit{unit(name)}")
-        value = (st.text_input(limit, **_kept(data, f"limit-{name}")) or "").strip()
+        value = (st.text_input(limit, **data.widget(f"limit-{name}")) or "").strip()
     return [Exclusion(name, relation, value)] if value else []
-
-
-def _kept(data: Dataset, name: str) -> dict[str, Any]:
-    """A widget that keeps its value across pages, and loses it with the data."""
-    return {"key": f"validate-{data.remember('key', uuid4)}-{name}", "persist_state": "session"}

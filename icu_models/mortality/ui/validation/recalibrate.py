@@ -6,6 +6,7 @@ import streamlit as st
 
 from icu_models.display.blocks import Charts, Points
 from icu_models.display.dataset import Dataset
+from icu_models.display.download import offer_download
 from icu_models.display.page_blocks import show_blocks
 from icu_models.display.text import plain
 from icu_models.display.working import working
@@ -55,12 +56,8 @@ def show_recalibration(data: Dataset) -> None:
         st.success(f"The other pages now use **{plain(recalibration.model.name)}**.")
         show_blocks([Points(recalibration.findings)], "recalibration")
         with st.container(horizontal=True):
-            st.download_button(
-                "Download the model",
-                recalibration.model.to_bytes,
-                "sicula-recalibrated.icumodel",
-                on_click="ignore",
-                icon=":material/download:",
+            offer_download(
+                "Download the model", recalibration.model.to_bytes, "sicula-recalibrated.icumodel"
             )
             earlier = None if original is SiculaModel.load() else original
             st.button("Undo", on_click=SICULA.use, args=(earlier,))

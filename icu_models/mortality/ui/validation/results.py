@@ -1,12 +1,12 @@
 """A cohort's validation: the verdict, what to do next, then every analysis."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from icu_models.display.blocks import Caution, Points
 from icu_models.display.dataset import Dataset
+from icu_models.display.download import offer_download
 from icu_models.display.export import to_csv
 from icu_models.display.page_blocks import section_tabs, show_blocks, show_tabs
 from icu_models.display.text import plain
@@ -62,15 +62,9 @@ def _validate(data: Dataset) -> Validation:
 def _show_actions(result: Json, is_example: bool) -> bool:
     """Whether the visitor asked to recalibrate."""
     labelled = result | {"cautions": [MADE_UP] * is_example + result["cautions"]}
-    downloads: dict[str, tuple[str, str, Callable[[], bytes]]] = {
-        "Report": ("validation.html", "text/html", partial(validation_report, labelled)),
-        "Figures as CSV": ("validation.csv", "text/csv", lambda: to_csv(summary(result))),
-    }
     with st.container(horizontal=True, vertical_alignment="center"):
         asked = st.button("Recalibrate SICULA to these patients", type="primary")
-        for label, (name, kind, make) in downloads.items():
-            st.download_button(
-                label, make, name, kind, on_click="ignore", icon=":material/download:"
-            )
+        offer_download("Report", partial(validation_report, labelled), "validation.html")
+        offer_download("Figures as CSV", lambda: to_csv(summary(result)), "validation.csv")
         st.caption(plain(f"Judged: {result['model']}"), width="content")
     return asked

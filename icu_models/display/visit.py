@@ -1,0 +1,27 @@
+"""The one place for what a visitor has given: files, answers, corrections, choices and models."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+if TYPE_CHECKING:
+    from icu_models.display.dataset import Dataset
+
+
+@dataclass
+class Visit:
+    datasets: dict[str, "Dataset"] = field(default_factory=dict)  # one for each page's upload
+    models: dict[str, Any] = field(default_factory=dict)  # one for each `ModelChoice`
+
+    def change(self, key: str, **changes: Any) -> None:
+        """Change some fields of a dataset. The rest stays in force, and results are made anew."""
+        self.datasets[key] = replace(self.datasets[key], **changes)
+
+    def clear(self, key: str) -> None:
+        self.datasets.pop(key, None)
+
+
+def visit() -> Visit:
+    """The present visitor's."""
+    return st.session_state.setdefault("visit", Visit())
