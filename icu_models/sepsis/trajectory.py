@@ -14,14 +14,23 @@ from icu_models.clinical.rows import identifiers, only_where
 from icu_models.clinical.scores.caveats import UNDER_AGE
 from icu_models.clinical.scores.registry import BY_ORGAN
 from icu_models.clinical.scores.score import Score
+from icu_models.clinical.scores.sepsis3 import STATES, sepsis3
 from icu_models.clinical.scores.sepsis_stage import UNKNOWN, Staging, stage_hours
+from icu_models.clinical.scores.sofa import SOFA
 from icu_models.clinical.series import Points
+from icu_models.clinical.vasopressors import EQUIVALENT
 from icu_models.clinical.worst import per_stay
 from icu_models.errors import Refusal
 from icu_models.progress import track
 from icu_models.sepsis.model.severity import SeverityModel
-from icu_models.variables.dictionary import ADULT_AGE
+from icu_models.variables.dictionary import ADULT_AGE, DOSE_UNKNOWN
 from icu_models.variables.records import Records, Timelines
+
+# Programs may read these by position, so any other column follows them.
+FIRST_COLUMNS = (
+    *("patient_id", "stay_id", "hours", "ldss", "nldss", "stage", "sofa"),
+    *("shock_onset", "fluid_bolus", "shock_basis", "problem"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +62,21 @@ class Trajectory:
         return {published.key: published.points(day) for published in BY_ORGAN}
 
     @cached_property
+    def organ_totals(self) -> dict[str, np.ndarray]:
+        """NaN for a day with nothing charted: a 0 would read as recovery."""
+        ages = [self.chart.series(sign).age(self.grid) for sign in ("heart_rate", "systolic_bp")]
+        monitored, totals = np.fmin(*ages) < 24, {}
+        for key, score in self.organ_scores.items():
+            charted = monitored | ~np.all([part.missing for part in score.components.values()], 0)
+            totals[key] = np.where(self._scored & charted, score.total, np.nan)
+        return totals
+
+    @cached_property
+    def sepsis3(self) -> np.ndarray:
+        """An index into `sepsis3.STATES`."""
+        return sepsis3(self.chart, self.grid, self.stages.infection, self.organ_totals[SOFA.key])
+
+    @cached_property
     def table(self) -> pd.DataFrame:
         """What `icu-models trajectory` prints."""
         columns: dict[str, object] = {
@@ -60,18 +84,20 @@ class Trajectory:
             for name, ids in identifiers(self.timelines).items()
         }
         columns["hours"] = self.grid.hours.astype(int)
-        parts = (self._severity, self._stage_and_organs, self._events)
+        parts = (self._severity, self._stage_and_organs, self._vasopressors, self._events)
         for part in track(parts, "Scoring hours"):
             columns |= part()
-        return pd.DataFrame(columns, copy=False)
+        first = {name: columns.pop(name) for name in FIRST_COLUMNS if name in columns}
+        return pd.DataFrame(first | columns, copy=False)
 
     def notes(self) -> list[str]:
         """What the stages rest on, where the record leaves something open."""
         stages = self.stages
-        unstaged = 0 if self.assume_infection else (~stages.infection_recorded).sum()
+        unstaged = (~stages.infection.known).sum()
         counts = {
             "no infection is recorded, so sepsis cannot be staged beyond SIRS. Add an `infection` "
-            "column, or mark infection as suspected (--assume-infection)": unstaged,
+            "column, or `antibiotic` and `culture`, or mark infection as suspected "
+            "(--assume-infection)": unstaged,
             "no fluids or vasopressors are recorded, so any shock is presumed": (
                 stages.presumed.sum()
             ),
@@ -84,14 +110,20 @@ class Trajectory:
         return {name: only_where(self._scored, scores[name].to_numpy()) for name in scores}
 
     def _stage_and_organs(self) -> dict[str, object]:
-        columns: dict[str, object] = {"stage": self.stages.labels}
-        ages = [self.chart.series(sign).age(self.grid) for sign in ("heart_rate", "systolic_bp")]
-        monitored = np.fmin(*ages) < 24
-        for key, score in self.organ_scores.items():
-            # A day with nothing charted has no score: a 0 would read as recovery.
-            charted = monitored | ~np.all([part.missing for part in score.components.values()], 0)
-            columns[key] = only_where(self._scored & charted, score.total)
-        return columns
+        totals = {key: pd.array(total, "Int64") for key, total in self.organ_totals.items()}
+        return {
+            "stage": self.stages.labels,
+            **totals,
+            "sepsis3": pd.Categorical.from_codes(self.sepsis3, pd.Index(STATES)),
+        }
+
+    def _vasopressors(self) -> dict[str, object]:
+        dose = self.chart.spans(EQUIVALENT).at(self.grid)
+        return {
+            # With no known dose at all, 0 would read as no vasopressor.
+            EQUIVALENT: np.where(dose == DOSE_UNKNOWN, np.nan, dose),
+            f"{EQUIVALENT}_at_least": self.chart.dose_unknown().at(self.grid).astype(int),
+        }
 
     def _events(self) -> dict[str, object]:
         stages = self.stages

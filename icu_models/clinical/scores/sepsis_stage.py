@@ -11,6 +11,7 @@ import pandas as pd
 from icu_models.clinical import urine
 from icu_models.clinical.boluses import fluids
 from icu_models.clinical.chart import Chart
+from icu_models.clinical.infection import Infection, infection_at
 from icu_models.clinical.series import Points, Series
 from icu_models.clinical.worst import per_stay
 from icu_models.variables.dictionary import VARIABLES, VASOPRESSORS
@@ -37,13 +38,13 @@ Criteria = dict[str, np.ndarray]
 
 @dataclass(frozen=True, eq=False)
 class Staging:
-    """`stage`, `onset` and `criteria` have one value per hour; the rest have one per stay."""
+    """`stage`, `onset` and `criteria` have one value per hour; the other arrays one per stay."""
 
     stage: np.ndarray  # an index into STAGES, or UNKNOWN
     onset: np.ndarray
     criteria: Criteria
     presumed: np.ndarray  # no fluids or vasopressors are recorded
-    infection_recorded: np.ndarray
+    infection: Infection
     onset_recorded: np.ndarray  # onsets are the user's own
 
     @property
@@ -54,10 +55,9 @@ class Staging:
 def stage_hours(chart: Chart, grid: Points, assume_infection: bool = False) -> Staging:
     """Stage every hour. `assume_infection` applies to stays that record nothing about it."""
     now = {name: chart.series(name).latest(grid, hours) for name, hours in _VALID_HOURS.items()}
-    infection_recorded = chart.recorded("infection")
+    infection = infection_at(chart, grid, assume_infection)
     presumed = ~chart.recorded("fluid_bolus", "fluid_input", *VASOPRESSORS)
-    infected = chart.spans("infection").at(grid) > 0
-    infected |= assume_infection & ~infection_recorded[grid.stay]
+    infected = infection.present
 
     weight = per_stay(chart.stays, "weight").to_numpy(float)[grid.stay]
     filled = _adequate_fluids(chart, grid, weight)
@@ -91,7 +91,7 @@ def stage_hours(chart: Chart, grid: Points, assume_infection: bool = False) -> S
         "On a vasopressor": running,
     }
     onset = np.where(onset_recorded[grid.stay], marked, _onsets(grid, stage == SHOCK))
-    return Staging(stage, onset, criteria, presumed, infection_recorded, onset_recorded)
+    return Staging(stage, onset, criteria, presumed, infection, onset_recorded)
 
 
 def sirs_criteria(now: dict[str, np.ndarray]) -> Criteria:

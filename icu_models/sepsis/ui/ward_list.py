@@ -91,7 +91,7 @@ def _support(ward: Ward) -> np.ndarray:
 
 def _notes(ward: Ward, hidden: bool) -> list[str]:
     trajectory = ward.trajectory
-    unstaged = ~(trajectory.stages.infection_recorded | trajectory.assume_infection)
+    unstaged = ~(trajectory.stages.infection.recorded | trajectory.assume_infection)
     outcome = trajectory.timelines.stays.reindex(columns=["died", "died_hours"])
     died = ((outcome["died"] == 1) | outcome["died_hours"].notna()).to_numpy()
     return [

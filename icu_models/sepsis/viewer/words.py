@@ -67,7 +67,7 @@ def caveats(stay: Stay) -> list[str]:
     stages, notes = stay.trajectory.stages, [DEFINITIONS]
     if stay.trajectory.model.stage_ranges:
         notes.append(BANDS)
-    if stay.trajectory.assume_infection and not stages.infection_recorded[stay.row]:
+    if stay.trajectory.assume_infection and not stages.infection.recorded[stay.row]:
         notes.append("Infection is not in the record: it was marked as suspected throughout.")
     if stages.presumed[stay.row]:
         notes.append("No fluids or vasopressors are recorded, so any shock is presumed.")
@@ -82,7 +82,7 @@ def caveats(stay: Stay) -> list[str]:
 
 def lacks_infection(stay: Stay) -> bool:
     return not (
-        stay.trajectory.assume_infection or stay.trajectory.stages.infection_recorded[stay.row]
+        stay.trajectory.assume_infection or stay.trajectory.stages.infection.recorded[stay.row]
     )
 
 
