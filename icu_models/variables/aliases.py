@@ -126,6 +126,8 @@ _NAMES = {
     "unit": "units, UOM, value UOM, rate UOM, unit of measure, dose unit, rate unit, result unit",
     "specimen": "specimen type, sample type, sample, gas type, blood gas type, sample source,"
     " specimen source, sample site",
+    "status": "result status, order status, status description, observation status, record status,"
+    " entry status, administration status, action, MAR action, MAR action category, statut, estado",
     "blood_pressure": "BP, ABP, art BP, arterial pressure, SBP/DBP",
 }
 

@@ -1,5 +1,6 @@
 """The words that stand for yes, no, a choice or a missing value, folded as `spelling.fold` does."""
 
+import re
 from functools import cache
 
 from icu_models.variables.diagnoses import DIAGNOSES, other_names
@@ -11,12 +12,15 @@ def _folded(texts: str) -> frozenset[str]:
     return frozenset(map(fold, texts.split(", ")))
 
 
+UNKNOWN = "unknown"
+HIGH_FLOW = "high flow"
+
 _MISSING = _folded(
     "N/A, NaN, NaT, null, none, ND, missing, unknown, unk, not done, not measured,"
     " not recorded, not available, not applicable"
 )
-YES = _folded("yes, y, true, t, x, oui, vrai, ja, wahr, present")
-NO = _folded("no, n, false, f, non, faux, nein, falsch, absent")
+YES = _folded("yes, y, true, t, x, oui, vrai, ja, wahr, si, sim, present")
+NO = _folded("no, n, false, f, non, faux, nein, falsch, nee, nej, não, absent")
 RUNNING = _folded("on, running, started, start")
 STOPPED = _folded("off, stopped, stop, paused, none, nil")
 ROOM_AIR = _folded("RA, air, room air, AA, air ambiant")
@@ -24,20 +28,12 @@ ROOM_AIR = _folded("RA, air, room air, AA, air ambiant")
 # Further words for (yes, no).
 _FLAG_WORDS = {
     "died": (
-        _folded("died, dead, death, deceased, expired, non-survivor, décédé"),
-        _folded(
-            "alive, survived, survivor, lived, living, home, discharged, discharged alive, vivant"
-        ),
+        _folded("died, dead, death, deceased, expired, non-survivor")
+        | _folded("décédé, décédée, décès, verstorben, overleden, fallecido, exitus"),
+        _folded("alive, survived, survivor, lived, living, home, discharged, discharged alive")
+        | _folded("vivant, vivante, lebend, überlebt, levend, vivo"),
     ),
-    "ventilated": (
-        RUNNING
-        | _folded("ventilated, intubated, invasive, non-invasive, CPAP, BiPAP, NIV, NIPPV, IMV")
-        | _folded("ventilator, SIMV, CMV, PSV, PCV, VCV, PRVC, APRV, A/C, pressure support"),
-        STOPPED
-        | ROOM_AIR
-        | _folded("extubated, nasal cannula, NC, face mask, Venturi, Venturi mask, non-rebreather")
-        | _folded("HFNC, HFNO, high flow, high-flow oxygen, high-flow nasal cannula"),
-    ),
+    "ventilated": (RUNNING, STOPPED | ROOM_AIR),
     "renal_replacement": (RUNNING | _folded("CRRT, CVVH, CVVHD, CVVHDF, IHD, dialysis"), STOPPED),
     "sedated": (RUNNING | _folded("sedated"), STOPPED),
     **dict.fromkeys(
@@ -65,8 +61,32 @@ NOT_BLOOD = _folded("urine, urinary, CSF, pleural, ascites, ascitic, peritoneal,
 ARTERIAL_ONLY = frozenset({"pao2", "paco2", "ph", "sao2", "pao2_fio2", "aado2"})
 
 
+# A device's name is made of these alone, so that "off ventilator" and "weaning" are asked about.
+_VENTILATORS = (
+    "ventilat(?:ed|or|ion)|vent|intubated|(?:non)?invasive|cpap|bipap|niv|nippv|imv|simv|cmv|psv"
+    "|pcv|vcv|prvc|aprv|ac|pressure(?:support|control)|volumecontrol|assistcontrol|ett|vni"
+    "|endotracheal"
+)
+_HIGH_FLOWS = "hfnc|hfno|hfot|nhf|highflow|hiflow?|optiflow|airvo|vapotherm|ohd|hautdebit"
+_LOW_FLOWS = (
+    "extubated|nc|cannulae?|prongs|mask|venturi|venti|nonrebreather|nrb|reservoir|lowflow|collar"
+    "|tpiece|tent|roomair|oxygen|o2|lunettes|masque"
+)
+_BESIDE = r"nasal|face|simple|trach|mechanical|tube|therapy|heated|humidified|on|via|\d|l|min|pm"
+_DEVICE = re.compile(f"(?:({_VENTILATORS})|({_HIGH_FLOWS})|({_LOW_FLOWS})|{_BESIDE})+")
+LONGEST_DEVICE = 40
+
+
+def device_meaning(folded: str) -> str | None:
+    """Whether an oxygen device is ventilation: "yes", "no" or HIGH_FLOW."""
+    if len(folded) > LONGEST_DEVICE or not (match := _DEVICE.fullmatch(folded)):
+        return None
+    kinds = zip(match.groups(), ("yes", HIGH_FLOW, "no"), strict=True)
+    return next((meaning for named, meaning in kinds if named), None)
+
+
 @cache
-def answers(name: str) -> dict[str, float | str]:
+def answers(name: str) -> dict[str, str]:
     """What each word means for a yes/no variable or a choice."""
     if choices := VARIABLES[name].choices:
         return {
@@ -75,7 +95,7 @@ def answers(name: str) -> dict[str, float | str]:
             for word in {fold(choice), *_folded(_CHOICE_WORDS.get(choice, choice))}
         }
     yes, no = _FLAG_WORDS.get(name, (frozenset(), frozenset()))
-    return {**dict.fromkeys(YES | yes, 1.0), **dict.fromkeys(NO | no, 0.0)}
+    return dict.fromkeys(YES | yes | {"1"}, "yes") | dict.fromkeys(NO | no | {"0"}, "no")
 
 
 def is_missing(text: str) -> bool:

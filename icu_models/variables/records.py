@@ -21,6 +21,12 @@ import pandas as pd
 
 DISCARD_COLUMNS = ("stay", "file", "row", "column", "text", "cause")
 MOST_DISCARDS_LISTED = 20
+# Causes for which a sound value is no part of a score. Any other cause is a loss.
+ROUTINE = frozenset(
+    {"over a day before ICU admission", "after ICU discharge or death", "repeated"}
+    | {"charted from the time of death on", "cuff pressure beside an arterial one"}
+    | {"not a blood sample", "not an arterial sample", "cancelled or in error", "not given"}
+)
 
 
 @dataclass
@@ -35,17 +41,54 @@ class ReadReport:
     columns: pd.DataFrame = field(default_factory=pd.DataFrame)
     # Conversions and assumptions, as sentences.
     notes: list[str] = field(default_factory=list)
+    # "dmy" or "mdy", where the dates themselves showed it.
+    date_order: str | None = None
+    # The values that stand for a bound, with its text: 19.99999 is "<20".
+    bounds: dict[float, str] = field(default_factory=dict)
+    # What each word of a column of words was taken to mean.
+    meanings: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def _columns_read_as(self, variable: str) -> list[str]:
+        if self.columns.empty:
+            return []
+        return list(map(str, self.columns["column"][self.columns["variable"] == variable].unique()))
+
+    @property
+    def unused_columns(self) -> list[str]:
+        return self._columns_read_as("")
+
+    @property
+    def outcome_column(self) -> str:
+        """The header that `died` came from. A data set has its own definition, and may name none."""
+        return ", ".join(self._columns_read_as("died"))
+
+    def left_out(self, *, routine: bool) -> int:
+        """How many values were left out by a rule of every chart, or else lost to a fault."""
+        counted = sum(
+            n for (_, cause), n in self.discard_counts.items() if (cause in ROUTINE) == routine
+        )
+        return counted + int((self.discards["cause"].isin(ROUTINE) == routine).sum())
 
     def lines(self) -> list[str]:
-        """The report as sentences: the first discards one by one, and all of them by cause."""
-        lines = list(self.notes)
-        if len(self.columns) and len(unused := self.columns[self.columns["variable"] == ""]):
-            lines.append(f"Not used: {', '.join(map(str, unused['column'].unique()))}.")
-        for found in self.discards.head(MOST_DISCARDS_LISTED).to_dict("records"):
-            lines.append("Left out: {file}, row {row}, {column} = {text}: {cause}.".format(**found))
-        counts = list(self.discard_counts.items())
-        if len(self.discards) > MOST_DISCARDS_LISTED:
-            counts += self.discards.groupby(["column", "cause"]).size().items()
+        """The report as sentences, with what may change a result first."""
+        lines = self._discard_lines(routine=False)
+        if self.unused_columns:
+            lines.append(f"Not used: {', '.join(self.unused_columns)}.")
+        if self.outcome_column:
+            lines.append(f'The outcome, death in hospital, is "{self.outcome_column}".')
+        return lines + self.notes + self._discard_lines(routine=True)
+
+    def _discard_lines(self, *, routine: bool) -> list[str]:
+        """The first losses one by one, and all of them by cause."""
+        discards = self.discards[self.discards["cause"].isin(ROUTINE) == routine]
+        most = 0 if routine else MOST_DISCARDS_LISTED
+        lines = [
+            "Left out: {file}, row {row}, {column} = {text}: {cause}.".format(**found)
+            for found in discards.head(most).to_dict("records")
+        ]
+        counts = [item for item in self.discard_counts.items() if (item[0][1] in ROUTINE) == routine]
+        if len(discards) > most:
+            counts += discards.groupby(["column", "cause"]).size().items()
         by_cause: dict[str, list[str]] = {}
         for (name, cause), count in sorted(counts, key=lambda counted: (-counted[1], counted[0])):
             by_cause.setdefault(cause, []).append(f"{name} {count:,}")

@@ -1,59 +1,106 @@
 """Fields of words: yes and no, choices, and free text."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.numerals import parse_numerals
-from icu_models.variables.answers import NO, STOPPED, YES, answers, is_missing
+from icu_models.readers.fields.vocabulary import mapped_meanings, word_key, words_question
+from icu_models.readers.labels import Label
+from icu_models.readers.mapping import UNANSWERED, Mapping
+from icu_models.readers.question import Question
+from icu_models.variables.answers import (
+    HIGH_FLOW,
+    NO,
+    STOPPED,
+    UNKNOWN,
+    YES,
+    answers,
+    device_meaning,
+    is_missing,
+)
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.spelling import fold
 from icu_models.variables.variable import Kind
 
-_DIGIT = re.compile(r"([0-9])([.,]0*)?")
 # PhysioNet's challenge files code male as 1. Elsewhere 0 and 1 could be either.
 _CHALLENGE_HEADERS = {"recordid", "iculos", "sepsislabel", "icutype", "hospadmtime", "unit1"}
+_BARE_ANSWERS = YES | NO | {"0", "1"}
+_NUMBERS = {"yes": 1.0, "no": 0.0, HIGH_FLOW: 0.0}
+_NAMED = ("antibiotic", "culture")  # any name means yes
+_NEVER_ASKED = ("sex",)  # no published score takes it
 
 
-def read_words(field: Field) -> None:
+def read_words(field: Field, mapping: Mapping) -> Question | None:
+    """Fill in the field's values. Its unknown words are left out, or else asked about."""
     texts, codes = field.cells.texts, field.cells.codes
-    missing = np.array([is_missing(text) for text in texts], dtype=bool)
     if field.label.kind is Kind.TEXT or field.name == "event":
+        missing = np.array([is_missing(text) for text in texts], dtype=bool)
         field.values = np.where(missing, np.nan, np.array(texts, dtype=object))[codes]
-        return
-    choices, keys = VARIABLES[field.name].choices, list(map(_key, texts))
-    known = answers(field.name) | _digits(field, keys)
+        return None
+    choices, keys = VARIABLES[field.name].choices, list(map(word_key, texts))
+    known = _vocabulary(field, keys) | mapped_meanings(field.column, mapping)
+    meanings = [
+        known.get(key) or (UNKNOWN if is_missing(text) else UNANSWERED)
+        for key, text in zip(keys, texts, strict=True)
+    ]
+    values = dict(zip(choices, choices, strict=True)) or _NUMBERS
+    field.values = np.array([values.get(m, np.nan) for m in meanings], object if choices else float)
+    field.values = field.values[codes]
+    field.meanings = dict(zip(texts, meanings, strict=True))
+    field.report(np.array([m == UNANSWERED for m in meanings], bool)[codes], _expected(choices))
+    if field.name in _NEVER_ASKED:
+        return None
+    return words_question(
+        field.sheet.name, field.column, field.name, field.cells, meanings, mapping
+    )
+
+
+def _vocabulary(field: Field, keys: list[str]) -> dict[str, str]:
+    known = dict(answers(field.name))
+    if field.name == "sex" and _CHALLENGE_HEADERS & set(map(fold, field.sheet.columns)):
+        known |= {"0": "female", "1": "male"}
+    digits = {key for key in keys if re.fullmatch(r"-?[0-8]", key)} - {"-1"}
+    if digits == {"1", "2"} or len(digits - {"0", "1"}) > 1:  # codes, or a scale
+        known = {key: meaning for key, meaning in known.items() if key not in digits}
     if field.label.variant == "opposite":
-        known |= {key: float(not known[key]) for key in known.keys() & {*YES, *NO, "0", "1"}}
+        known |= {key: "no" if known[key] == "yes" else "yes" for key in known.keys() & _BARE_ANSWERS}
+    elif field.name == "died" and re.search("outcome|status", fold(field.column)):
+        known = _either_way_round(field, keys, known)
+    if field.name == "ventilated":
+        known |= {key: meaning for key in keys if (meaning := device_meaning(key))}
+    if field.name in _NAMED:
+        said = zip(keys, field.cells.texts, strict=True)
+        names = [key for key, text in said if re.search("[a-z]{2}", key) and not is_missing(text)]
+        known = dict.fromkeys(names, "yes") | dict.fromkeys(STOPPED | {"notgiven"}, "no") | known
     if field.label.is_sedative:
         doses = zip(keys, parse_numerals(field.cells).value.tolist(), strict=True)
-        known |= {key: float(dose > 0) for key, dose in doses if dose >= 0}
-    if field.name in ("antibiotic", "culture"):
-        # A name, a dose or a result says that one was given or taken.
-        known |= {key: 1.0 for key, absent in zip(keys, missing, strict=True) if not absent}
-        known |= dict.fromkeys((NO | STOPPED | {"0"}) - {"negative", "neg"}, 0.0)
-    meanings = np.array([known.get(key, np.nan) for key in keys], object if choices else float)
-    field.values = meanings[codes]
-    field.report(~field.present & ~missing[codes], _expected(choices))
-    if field.name == "died" and "1" in keys and re.search("outcome|status", fold(field.column)):
-        field.note("was read with 1 as death.")
+        known |= {key: "yes" if dose > 0 else "no" for key, dose in doses if dose >= 0}
+    return known
 
 
-def _key(text: str) -> str:
-    if digit := _DIGIT.fullmatch(text):
-        return digit[1]
-    return text if re.fullmatch(r"[\W\d]+", text) else fold(text)  # -1 is not 1
+def _either_way_round(field: Field, keys: list[str], known: dict[str, str]) -> dict[str, str]:
+    """A 1 under `outcome` is taken for death only where that leaves most patients alive."""
+    is_one = np.array([key in _BARE_ANSWERS and known.get(key) == "yes" for key in keys], bool)
+    is_said = np.array([key in known for key in keys], bool)
+    ones = is_one[field.cells.codes].sum()
+    if ones * 2 > is_said[field.cells.codes].sum():
+        return {key: meaning for key, meaning in known.items() if key not in _BARE_ANSWERS}
+    if ones and not field.label.is_mapped:
+        field.note(f"was read with {field.cells.texts[is_one.argmax()]} as death.")
+    return known
 
 
-def _digits(field: Field, keys: list[str]) -> dict[str, float | str]:
-    """1 is yes, unless the column is a scale or codes no and yes as 1 and 2."""
-    if field.name == "sex" and _CHALLENGE_HEADERS & set(map(fold, field.sheet.columns)):
-        return {"0": "female", "1": "male"}
-    digits = {key for key in keys if re.fullmatch(r"-?[0-8]", key)} - {"-1"}
-    if VARIABLES[field.name].choices or digits == {"1", "2"} or len(digits - {"0", "1"}) > 1:
-        return {}
-    return {"0": 0.0, "1": 1.0}
+def high_flow_in(field: Field) -> list[Field]:
+    """A ventilation column that names a high-flow device also says when it was in use."""
+    if field.name != "ventilated" or HIGH_FLOW not in field.meanings.values():
+        return []
+    flow = replace(field, label=Label("high_flow_oxygen", variant="any"), left_out=[], notes=[])
+    on = np.array([field.meanings[text] == HIGH_FLOW for text in field.cells.texts])
+    flow.values = np.where(field.present, on[field.cells.codes], np.nan)
+    return [flow]
 
 
 def _expected(choices: tuple[str, ...]) -> str:

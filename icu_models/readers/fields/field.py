@@ -27,6 +27,7 @@ class Field:
     unit_shown: str = ""
     left_out: list[tuple[np.ndarray, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    meanings: dict[str, str] = field(default_factory=dict)  # of its words
 
     def __post_init__(self) -> None:
         self.values = np.full(len(self.rows), np.nan)

@@ -12,6 +12,7 @@ from icu_models.readers.fields.quantities import (
     separate_daily_urine,
 )
 from icu_models.readers.mapping import RANGED_KINDS, Mapping
+from icu_models.readers.question import ask_together
 from icu_models.readers.tables.intervals import DAY_HOURS, volume_hours
 from icu_models.readers.tables.roster import Roster
 from icu_models.readers.tables.stays import one_value
@@ -24,17 +25,18 @@ MOST_LITRES = 10  # of urine in a day
 
 def read_cells(tables: list[Table], mapping: Mapping, notes: list[str]) -> dict[Field, Quantities]:
     """Read every field. Numbers stay as written, since a dose may need a weight from elsewhere."""
-    numbers = {}
+    numbers, questions = {}, []
     for table in tables:
         for field in table.fields:
             if field.label.kind in RANGED_KINDS or field.label.kind is Kind.NUMBER:
                 numbers[field] = read_quantities(field, mapping)
             else:
-                read_words(field)
+                questions.append(read_words(field, mapping))
             if field.name == "urine_output":
                 separate_daily_urine(numbers[field], timed=table.is_timed)
         _set_aside_namesakes(table, notes)
         leave_out_other_specimens(table)
+    ask_together(questions)
     check_bare_units(list(numbers.values()), max(t.stay_count for t in tables), mapping)
     return numbers
 
