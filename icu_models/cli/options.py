@@ -9,6 +9,7 @@ from icu_models.cli.terminal import tell
 from icu_models.errors import Refusal
 from icu_models.readers import read as reader
 from icu_models.readers.sources.combine import merge_reports
+from icu_models.readers.yields import require_measurements
 from icu_models.variables.records import Records
 
 
@@ -46,7 +47,7 @@ def read_batches(args: argparse.Namespace) -> Iterator[Records]:
         args.paths, mapping=args.mapping, date_order=args.date_order, outcomes=args.outcomes
     ):
         reports.append(records.report)
-        yield records
+        yield require_measurements(records)
     tell(*merge_reports(reports).lines())
 
 

@@ -1,7 +1,7 @@
 """One visitor's files, and what was read and computed from them."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -58,7 +58,7 @@ class Dataset:
         return replace(mapped, files=self.files + new)
 
     def with_mapping_file(self, file: Upload) -> "Dataset":
-        return replace(self, mapping=_overlaid(self.mapping, Mapping.from_bytes(file.data)))
+        return replace(self, mapping=self.mapping.overlaid(Mapping.from_bytes(file.data)))
 
     def widget(self, name: str) -> dict[str, Any]:
         """Arguments for a widget whose value lasts as long as `choices`, across pages."""
@@ -74,10 +74,3 @@ class Dataset:
 
 def _is_mapping(file: Upload) -> bool:
     return f'"{FORMAT}"'.encode() in file.data[:LARGEST_MAPPING]
-
-
-def _overlaid(earlier: Mapping, later: Mapping) -> Mapping:
-    """Everything that either settles; `later` wins where both do."""
-    given = {one.name: getattr(later, one.name) for one in fields(later)}
-    given["columns"] = earlier.columns | later.columns
-    return replace(earlier, **{name: value for name, value in given.items() if value is not None})

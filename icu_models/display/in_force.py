@@ -66,4 +66,6 @@ def _corrections(key: str, mapping: Mapping) -> Iterator[Item]:
 
 def _in_words(match: Match) -> str:
     what = match.variable.replace("_", " ") or "not used"
-    return f"{what}, {match.unit}" if match.unit else what
+    words = counted(len(match.values), "word") if match.values else ""
+    total = {True: "a running total", False: "not a running total", None: ""}[match.running_total]
+    return ", ".join(filter(None, (what, match.unit, words, total)))

@@ -1,8 +1,12 @@
 """Shows how an upload was understood, and lets the visitor correct it."""
 
+from dataclasses import replace
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
+from icu_models.display import words
 from icu_models.display.dataset import Dataset
 from icu_models.display.download import offer_download
 from icu_models.display.export import to_csv
@@ -12,8 +16,10 @@ from icu_models.display.visit import visit
 from icu_models.errors import Refusal
 from icu_models.readers.files import Upload
 from icu_models.readers.mapping import Mapping, targets
+from icu_models.readers.question import WordsQuestion
+from icu_models.readers.yields import require_measurements
 from icu_models.variables.dictionary import VARIABLES
-from icu_models.variables.records import ReadReport
+from icu_models.variables.records import ROUTINE, ReadReport, Records
 
 LISTED_DISCARDS = 5000
 LISTED_NOTES = 30
@@ -31,7 +37,15 @@ def show(key: str, dataset: Dataset) -> None:
         if report:
             _show_report(key, report)
         _offer_correction(key, dataset.mapping, report)
-        _offer_mapping_file(key, dataset)
+        _offer_mapping_file(key, dataset, report)
+
+
+def with_measurements(dataset: Dataset) -> Records | Refusal:
+    """The reading, unless it gave nothing to score."""
+    try:
+        return require_measurements(dataset.records)
+    except Refusal as refusal:
+        return refusal
 
 
 def use_mapping(key: str, mapping: Mapping) -> None:
@@ -43,16 +57,20 @@ def summary(dataset: Dataset, name: str) -> str:
     report = dataset.records.report
     source = "**Made-up example**, no real patient" if dataset.is_example else plain(name)
     parts = [source, counted(len(dataset.records.stays), "stay")]
-    if left_out := len(report.discards) + sum(report.discard_counts.values()):
-        parts.append(f":orange[**{counted(left_out, 'value')} left out**]")
-    if unused := len(report.columns) and int((report.columns["variable"] == "").sum()):
+    if lost := report.left_out(routine=False):
+        parts.append(f":orange[**{counted(lost, 'value')} left out**]")
+    if unused := len(report.unused_columns):
         parts.append(f":orange[{counted(unused, 'column')} not used]")
+    if report.outcome_column:
+        parts.append(f"outcome from “{plain(report.outcome_column)}”")
     if report.notes:
         parts.append(counted(len(report.notes), "note"))
     return " · ".join(parts)
 
 
 def _show_report(key: str, report: ReadReport) -> None:
+    """What may change a result comes first."""
+    _show_left_out(report, "Values left out", routine=False)
     if report.notes:
         st.markdown("\n".join(f"- {plain(note)}" for note in report.notes[:LISTED_NOTES]))
     if len(report.notes) > LISTED_NOTES:
@@ -61,19 +79,32 @@ def _show_report(key: str, report: ReadReport) -> None:
         columns = report.columns.assign(variable=report.columns["variable"].map(_target_label))
         titles = {"variable": "Read as", "used": "Values used"}
         st.dataframe(_titled(columns.rename(columns=titles)), hide_index=True)
-    if report.discard_counts:
-        counts = [(*pair, count) for pair, count in report.discard_counts.items()]
-        titles_of_counts = ["Variable", "Why left out", "Values"]
-        st.dataframe(pd.DataFrame(counts, columns=titles_of_counts), hide_index=True)
+    _show_left_out(report, "Sound values that are no part of a score", routine=True)
     if len(report.discards):
-        _show_discards(key, _titled(report.discards.drop(columns="stay")))
+        offer_download(
+            "Download the values left out",
+            lambda: to_csv(_titled(report.discards.drop(columns="stay"))),
+            "left-out.csv",
+            key=f"{key}-discards",
+        )
 
 
-def _show_discards(key: str, discards: pd.DataFrame) -> None:
-    cut = f" (the first {LISTED_DISCARDS:,})" if len(discards) > LISTED_DISCARDS else ""
-    st.markdown(f"**Values left out**{cut}")
-    st.dataframe(discards.head(LISTED_DISCARDS).astype(str), hide_index=True)
-    offer_download("Download the values left out", lambda: to_csv(discards), "left-out.csv")
+def _show_left_out(report: ReadReport, title: str, *, routine: bool) -> None:
+    counts = [
+        (name, cause, count)
+        for (name, cause), count in report.discard_counts.items()
+        if (cause in ROUTINE) == routine
+    ]
+    listed = report.discards[report.discards["cause"].isin(ROUTINE) == routine]
+    if counts or len(listed):
+        cut = f" (the first {LISTED_DISCARDS:,})" if len(listed) > LISTED_DISCARDS else ""
+        st.markdown(f"**{title}**{cut}")
+    if counts:
+        titles = ["Variable", "Why left out", "Values"]
+        st.dataframe(pd.DataFrame(counts, columns=titles), hide_index=True)
+    if len(listed):
+        shown = listed.drop(columns="stay").head(LISTED_DISCARDS)
+        st.dataframe(_titled(shown).astype(str), hide_index=True)
 
 
 def _titled(frame: pd.DataFrame) -> pd.DataFrame:
@@ -121,6 +152,10 @@ def _offer_correction(key: str, mapping: Mapping, report: ReadReport | None) -> 
         if st.button("Apply", key=f"{key}-apply", disabled=not ready):
             use_mapping(key, mapping.with_column(str(column), str(target), unit or ""))
             st.rerun()
+    # A column such as "Überlebt" can be matched to the outcome only with its words turned round.
+    if report and target and (meanings := report.meanings.get((str(column), target))):
+        question = WordsQuestion("", str(column), target, meanings, mapping)
+        words.ask(key, question, partial(use_mapping, key))
 
 
 def _place_of_match(column: str | None, report: ReadReport | None, names: list[str]) -> int | None:
@@ -131,16 +166,18 @@ def _place_of_match(column: str | None, report: ReadReport | None, names: list[s
     return next((names.index(match) for match in matches if match in names), None)
 
 
-def _offer_mapping_file(key: str, dataset: Dataset) -> None:
+def _offer_mapping_file(key: str, dataset: Dataset, report: ReadReport | None) -> None:
     def take(files: list[Upload]) -> None:
         visit().datasets[key] = dataset.with_mapping_file(files[0])
 
     mapping = dataset.mapping
+    # Next month's export may have no date that shows the order.
+    order = mapping.date_order or (report.date_order if report else None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         file_drop("Use a saved mapping", f"{key}-mapping", take)
         offer_download(
             "Download the mapping",
-            mapping.to_bytes,
+            replace(mapping, date_order=order).to_bytes,
             "mapping.json",
             help="Your answers and corrections, for next time or for a command's `--mapping`.",
         )

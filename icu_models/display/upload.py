@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from icu_models.display import reading
+from icu_models.display import reading, words
 from icu_models.display.dataset import Dataset
 from icu_models.display.download import offer_download
 from icu_models.display.file_drop import file_drop
@@ -42,7 +42,8 @@ def ask_for_data(
         if not dataset.files:
             return None
         with working("Reading"):
-            outcome = dataset.reading
+            # With outcomes, the visitor's own risks may be all there is to judge.
+            outcome = dataset.reading if outcomes else reading.with_measurements(dataset)
         if isinstance(outcome, Question):
             _ask(key, outcome)
         elif isinstance(outcome, Refusal):
@@ -54,7 +55,7 @@ def ask_for_data(
 def _show_unnamed(key: str, dataset: Dataset) -> Dataset | None:
     """Without the uploader and the reader's messages, which quote file names and cells."""
     with working("Reading"):
-        refused = isinstance(dataset.reading, Refusal)
+        refused = isinstance(reading.with_measurements(dataset), Refusal)
     with st.container(horizontal=True, vertical_alignment="center"):
         if refused:
             st.warning("The upload needs your attention. Show identifiers to see why.")
@@ -96,6 +97,7 @@ def _offer_templates(key: str) -> None:
 
 def _ask(key: str, question: Question) -> None:
     st.warning(plain(question.prompt), icon=":material/help:")
+    words.ask(key, question, partial(reading.use_mapping, key))
     with st.container(horizontal=True):
         for answer, mapping in question.options.items():
             st.button(plain(answer), on_click=reading.use_mapping, args=(key, mapping))

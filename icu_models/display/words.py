@@ -23,7 +23,9 @@ def ask(key: str, question: Question, use: Callable[[Mapping], None]) -> None:
                 f"“{plain(word)}” means",
                 meanings,
                 index=meanings.index(known) if known in meanings else None,
-                format_func=lambda each: _SHOWN.get((question.target, each), each.replace("_", " ")),
+                format_func=lambda each: _SHOWN.get(
+                    (question.target, each), each.replace("_", " ")
+                ),
                 key=f"{name}-{word}",
                 width=220,
             )

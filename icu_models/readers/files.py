@@ -185,6 +185,11 @@ def _untar(member: Member, allowance: _Allowance) -> list[Member]:
                 content = archive.extractfile(entry) if entry.isfile() else None
                 if content and not _is_hidden(entry.name):
                     found.append(Member(entry.name.removeprefix("./"), data=content.read()))
+            # gzip's checksum comes last, and tarfile takes a damaged header for the end.
+            while rest := stream.read(limits.MEGABYTE):
+                allowance.spend(len(rest))
+                if any(rest):
+                    raise tarfile.ReadError
     except tarfile.TarError:
         raise Refusal(f"{member.name} is damaged or incomplete. Pack it again.") from None
     return found

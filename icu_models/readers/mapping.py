@@ -84,7 +84,7 @@ class Match:
         """JSON's own true, false, null and numbers are meanings too."""
         spelled = {"True": "yes", "False": "no", "None": UNKNOWN, "": UNKNOWN}
         values = {w: spelled.get(str(m), str(m)) for w, m in content.get("values", {}).items()}
-        return cls(**content | {"values": values})
+        return cls(**{**content, "values": values})
 
     def to_json(self) -> dict[str, Any]:
         given = {key: value for key, value in asdict(self).items() if value or value is False}
@@ -148,6 +148,11 @@ class Mapping:
         match = earlier if earlier and earlier.variable == variable else Match(variable)
         changes["values"] = match.values | changes.get("values", {})
         return replace(self, columns=self.columns | {column: replace(match, **changes)})
+
+    def overlaid(self, later: "Mapping") -> "Mapping":
+        """Everything that either settles; `later` wins where both do."""
+        settled = {key: value for key, value in vars(later).items() if value is not None}
+        return replace(replace(self, **settled), columns=self.columns | later.columns)
 
     def to_text(self) -> str:
         settled = {key: value for key, value in vars(self).items() if value is not None}

@@ -10,7 +10,7 @@ import pandas as pd
 from icu_models.errors import Refusal
 from icu_models.progress import track
 from icu_models.readers.files import Member, Upload, members
-from icu_models.readers.mapping import Mapping
+from icu_models.readers.mapping import FORMAT, Mapping
 from icu_models.readers.sheets.formats import frame_sheet, sheets_in
 from icu_models.readers.sheets.sheet import Sheet
 from icu_models.readers.sources import batches, read_source
@@ -31,8 +31,9 @@ def read(
     outcomes: Sources | None = None,
 ) -> Records:
     """Read everything in `sources`, joined by stay. An ambiguity raises a `Question`."""
-    settled = _mapping(mapping, date_order)
-    return next(_with_outcomes([_whole(*_listed(sources), settled)], outcomes, settled, whole=True))
+    files, frames = _listed(sources)
+    files, settled = _apart(files, _mapping(mapping, date_order))
+    return next(_with_outcomes([_whole(files, frames, settled)], outcomes, settled, whole=True))
 
 
 def read_batches(
@@ -43,8 +44,8 @@ def read_batches(
     outcomes: Sources | None = None,
 ) -> Iterator[Records]:
     """As `read`, but a hospital database comes in groups of stays, so that memory stays small."""
-    settled = _mapping(mapping, date_order)
     files, frames = _listed(sources)
+    files, settled = _apart(files, _mapping(mapping, date_order))
     if groups := batches(files) if files and not frames else None:
         return _with_outcomes(groups, outcomes, settled, whole=False)
     return _with_outcomes([_whole(files, frames, settled)], outcomes, settled, whole=True)
@@ -56,6 +57,18 @@ def _mapping(source: MappingSource, date_order: str | None) -> Mapping:
     else:
         mapping = Mapping.from_bytes(members([source])[0].read())
     return replace(mapping, date_order=date_order) if date_order else mapping
+
+
+def _apart(files: list[Member], mapping: Mapping) -> tuple[list[Member], Mapping]:
+    """A saved mapping that lies among the files applies to them, under any that was given."""
+    mark = f'"{FORMAT}"'.encode()
+    saved = [file for file in files if file.name.lower().endswith(".json") and mark in file.head()]
+    if len(saved) > 1 and mapping == Mapping():
+        names = " and ".join(file.name for file in saved)
+        raise Refusal(f"{names} are each a mapping. Choose one with --mapping.")
+    if len(saved) == 1:
+        mapping = Mapping.from_bytes(saved[0].read()).overlaid(mapping)
+    return [file for file in files if file not in saved], mapping
 
 
 def _listed(sources: Sources) -> tuple[list[Member], list[pd.DataFrame]]:

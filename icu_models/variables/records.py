@@ -45,8 +45,8 @@ class ReadReport:
     date_order: str | None = None
     # The values that stand for a bound, with its text: 19.99999 is "<20".
     bounds: dict[float, str] = field(default_factory=dict)
-    # What each word of a column of words was taken to mean.
-    meanings: dict[str, dict[str, str]] = field(default_factory=dict)
+    # What each word was taken to mean, by column and variable.
+    meanings: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
 
     def _columns_read_as(self, variable: str) -> list[str]:
         if self.columns.empty:
@@ -59,7 +59,7 @@ class ReadReport:
 
     @property
     def outcome_column(self) -> str:
-        """The header that `died` came from. A data set has its own definition, and may name none."""
+        """The header that `died` came from. A data set has its own, and may name none."""
         return ", ".join(self._columns_read_as("died"))
 
     def left_out(self, *, routine: bool) -> int:
@@ -86,7 +86,9 @@ class ReadReport:
             "Left out: {file}, row {row}, {column} = {text}: {cause}.".format(**found)
             for found in discards.head(most).to_dict("records")
         ]
-        counts = [item for item in self.discard_counts.items() if (item[0][1] in ROUTINE) == routine]
+        counts = [
+            item for item in self.discard_counts.items() if (item[0][1] in ROUTINE) == routine
+        ]
         if len(discards) > most:
             counts += discards.groupby(["column", "cause"]).size().items()
         by_cause: dict[str, list[str]] = {}

@@ -29,7 +29,7 @@ from icu_models.variables.variable import Kind
 _CHALLENGE_HEADERS = {"recordid", "iculos", "sepsislabel", "icutype", "hospadmtime", "unit1"}
 _BARE_ANSWERS = YES | NO | {"0", "1"}
 _NUMBERS = {"yes": 1.0, "no": 0.0, HIGH_FLOW: 0.0}
-_NAMED = ("antibiotic", "culture")  # any name means yes
+_NAMED = ("antibiotic", "culture")  # a name, a dose or a result means yes
 _NEVER_ASKED = ("sex",)  # no published score takes it
 
 
@@ -66,15 +66,18 @@ def _vocabulary(field: Field, keys: list[str]) -> dict[str, str]:
     if digits == {"1", "2"} or len(digits - {"0", "1"}) > 1:  # codes, or a scale
         known = {key: meaning for key, meaning in known.items() if key not in digits}
     if field.label.variant == "opposite":
-        known |= {key: "no" if known[key] == "yes" else "yes" for key in known.keys() & _BARE_ANSWERS}
+        known |= {
+            key: "no" if known[key] == "yes" else "yes" for key in known.keys() & _BARE_ANSWERS
+        }
     elif field.name == "died" and re.search("outcome|status", fold(field.column)):
         known = _either_way_round(field, keys, known)
     if field.name == "ventilated":
         known |= {key: meaning for key in keys if (meaning := device_meaning(key))}
     if field.name in _NAMED:
         said = zip(keys, field.cells.texts, strict=True)
-        names = [key for key, text in said if re.search("[a-z]{2}", key) and not is_missing(text)]
-        known = dict.fromkeys(names, "yes") | dict.fromkeys(STOPPED | {"notgiven"}, "no") | known
+        names = [key for key, text in said if not (is_missing(text) or key in digits)]
+        never = dict.fromkeys(STOPPED | {"notgiven", "nottaken"}, "no")
+        known = dict.fromkeys(names, "yes") | never | known
     if field.label.is_sedative:
         doses = zip(keys, parse_numerals(field.cells).value.tolist(), strict=True)
         known |= {key: "yes" if dose > 0 else "no" for key, dose in doses if dose >= 0}

@@ -28,6 +28,7 @@ class Field:
     left_out: list[tuple[np.ndarray, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     meanings: dict[str, str] = field(default_factory=dict)  # of its words
+    bounds: dict[float, str] = field(default_factory=dict)  # see `ReadReport.bounds`
 
     def __post_init__(self) -> None:
         self.values = np.full(len(self.rows), np.nan)

@@ -35,6 +35,7 @@ class Times:
     seconds: np.ndarray
     offset: np.ndarray  # from UTC; NaN where no zone was given
     fields: tuple[Field, ...]
+    order: str = ""  # "dmy" or "mdy", where the sheet's dates have one
 
 
 def read_times(candidates: dict[str, list[Field]], mapping: Mapping) -> dict[str, Times]:
@@ -46,7 +47,7 @@ def read_times(candidates: dict[str, list[Field]], mapping: Mapping) -> dict[str
     for name, group in candidates.items():
         ranked = sorted(group, key=lambda field: (not len(field.rows), field.label.rank))
         read = [_one_column(field, written.get(field), order, mapping) for field in ranked]
-        found[name] = best = _best(read, mapping)
+        found[name] = best = replace(_best(read, mapping), order=order)
         for field in best.fields:
             field.unit_shown = best.scale.value
     return found

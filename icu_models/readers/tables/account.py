@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from icu_models.readers.fields.field import Field
+from icu_models.readers.fields.vocabulary import MOST_WORDS
 from icu_models.readers.tables.table import Table
 from icu_models.variables.records import DISCARD_COLUMNS, ReadReport
 
@@ -23,7 +24,20 @@ def account(tables: list[Table], notes: list[str]) -> ReadReport:
     notes += [note for _, field in fields for note in field.notes]
     columns = pd.DataFrame([row for table in tables for row in _columns(table)], columns=COLUMNS)
     listed = pd.concat(discards, ignore_index=True) if discards else _NO_DISCARDS.copy()
-    return ReadReport(listed, columns=columns, notes=list(dict.fromkeys(notes)))
+    orders = {times.order for table in tables for times in table.times.values()} - {""}
+    return ReadReport(
+        listed,
+        columns=columns,
+        # A conversion is the least likely note to need the reader's attention.
+        notes=sorted(dict.fromkeys(notes), key=lambda note: " was converted from " in note),
+        date_order=orders.pop() if len(orders) == 1 else None,
+        bounds={value: text for _, field in fields for value, text in field.bounds.items()},
+        meanings={
+            (field.column, field.name): field.meanings
+            for _, field in fields
+            if 0 < len(field.meanings) <= MOST_WORDS
+        },
+    )
 
 
 _NO_DISCARDS = pd.DataFrame(columns=DISCARD_COLUMNS)

@@ -133,7 +133,7 @@ def test_a_mapping_survives_saving_and_applies_to_a_long_files_names():
     [
         ("[1]", "not a mapping"),
         ('{\n"version" 1}', "line 2, column 11"),
-        ('{"format": "icu-models mapping", "version": 2}', "newer"),
+        ('{"format": "icu-models mapping", "version": 3}', "newer"),
         (
             '{"format": "icu-models mapping", "version": 1, "columns": {"a": {"variable": "b"}}}',
             "unknown",
