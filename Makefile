@@ -7,7 +7,7 @@ export ICU_MODELS_SHARED
 # What `icu-models fetch all` wrote, or the data beside the worked cases.
 DATA ?= $(firstword $(wildcard data $(ICU_MODELS_SHARED)/data) data)
 SICULA_DATA := $(DATA)/challenge-2012 $(DATA)/eicu-demo
-LDSS_DATA := $(DATA)/challenge-2019 $(DATA)/mimic-iii-demo $(DATA)/mimic-iv-demo
+LDSS_DATA := $(addprefix $(DATA)/,challenge-2019 challenge-2012 eicu-demo mimic-iii-demo)
 TRAINED := icu_models/trained
 
 .PHONY: run test lint wheel-check models evidence reference bench
@@ -30,12 +30,12 @@ wheel-check: $(VENV)/.development
 # Rebuild the shipped models, then their stored results, from the open data.
 models: $(VENV)/.development
 	$(BIN)/icu-models train sicula $(SICULA_DATA) --name "SICULA 1.0" --out $(TRAINED)/sicula.icumodel
-	$(BIN)/icu-models train ldss $(DATA)/challenge-2019 --out $(TRAINED)/ldss.icumodel
+	$(BIN)/icu-models train ldss $(LDSS_DATA) --out $(TRAINED)/ldss.icumodel
 	$(MAKE) reference
 
 evidence: $(VENV)/.development
 	$(BIN)/icu-models reproduce sicula $(SICULA_DATA) --outer-folds 5 --folds 3 --out build/evidence
-	$(BIN)/icu-models reproduce ldss $(LDSS_DATA) --out build/evidence
+	$(BIN)/icu-models reproduce ldss $(LDSS_DATA) $(DATA)/mimic-iv-demo --out build/evidence
 	cp build/evidence/*-evidence.json $(TRAINED)/
 	$(MAKE) reference
 

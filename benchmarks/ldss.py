@@ -21,7 +21,7 @@ from icu_models.readers.read import read
 from icu_models.sepsis.model.feature_table import FEATURES
 from icu_models.sepsis.training.cohort import Cohort
 from icu_models.sepsis.training.from_stages import TRAINING_PAIRS, VALIDATION_PAIRS, Split
-from icu_models.sepsis.training.recipe import SMOOTHNESS_PAIRS, Lesson
+from icu_models.sepsis.training.recipe import OWN, SMOOTHNESS_PAIRS, Lesson
 from icu_models.sepsis.training.sampling import stage_pairs
 
 # LinearSVC's default C of 1 weighs each pair as this λO does.
@@ -38,6 +38,7 @@ def simulated(rows: int = 200_000) -> Lesson:
     stage = np.searchsorted(np.quantile(severity, [0.6, 0.9, 0.99]), severity)
     training = np.arange(rows) < rows // 2
     return Lesson(
+        OWN,
         features,
         stay=np.arange(rows),
         means=np.zeros(len(FEATURES)),

@@ -74,10 +74,12 @@ def _from_stages(cohort: Cohort, args: argparse.Namespace) -> tuple[SeverityMode
     model = train_from_stages(split)
     if absent := [stage for stage in STAGES if stage not in model.stage_ranges["ldss"]]:
         tell(f"No training hour is at the stage {' or '.join(absent)}: the model has not seen it.")
-    rows, stage, patient = judged_hours(split.test)
-    scores = model.scores(split.test.chart, split.test.grid.where(rows))
+    if not model.sees_support:
+        tell("No stay records a vasopressor or a death, so this model gives support no weight.")
+    rows, stage, patient = judged_hours(test := split.test.only(split.test.stageable))
+    scores = model.scores(test.chart, test.grid.where(rows))
     try:
-        return model, {k: ordering_accuracy(scores[k].to_numpy(), stage, patient) for k in scores}
+        return model, {k: ordering_accuracy(scores[k].to_numpy(), stage, patient) for k in LABELS}
     except Undefined:
         return model, {}
 

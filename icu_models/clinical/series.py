@@ -112,7 +112,7 @@ class Series:
         mean = np.add.reduceat(self.value, first) / np.diff(first, append=len(self))
         return Series(self.stay[first], self.hours[first], mean)
 
-    def _last_before(self, points: Points) -> tuple[np.ndarray, np.ndarray]:
+    def last_before(self, points: Points) -> tuple[np.ndarray, np.ndarray]:
         """The position and the age in hours of the last reading at or before each point."""
         position = np.searchsorted(self.at.key, points.key, side="right") - 1
         if not len(self):
@@ -122,12 +122,12 @@ class Series:
 
     def age(self, points: Points) -> np.ndarray:
         """Hours since the last reading."""
-        return self._last_before(points)[1]
+        return self.last_before(points)[1]
 
     def latest(self, points: Points, valid_hours: float = np.inf) -> np.ndarray:
         """The last reading, unless it is more than `valid_hours` old."""
         series = self.one_per_time
-        position, age = series._last_before(points)
+        position, age = series.last_before(points)
         return np.where(age <= valid_hours, series.value[position], np.nan) if len(self) else age
 
     def bounds(self, windows: Windows) -> tuple[np.ndarray, np.ndarray]:

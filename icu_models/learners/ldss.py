@@ -19,6 +19,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from icu_models.learners.ranking_loss import (
     check_settings,
+    checked_floor,
     checked_pairs,
     checked_steps,
     huber,
@@ -71,7 +72,8 @@ class LDSS(BaseEstimator):
     """A linear severity score, fitted by Newton-Raphson with a line search.
 
     `lambda_order` and `lambda_smooth` are the paper's λO and λS, and `huber_width` its h. With
-    `positive`, no weight may be negative, and each Newton step respects that bound.
+    `positive`, no weight may be below its `floor`, which is one number or one for each column,
+    and each Newton step respects that bound.
 
     >>> X = [[0.0, 1.0], [1.0, 1.0], [2.0, 0.0]]
     >>> LDSS().fit(X, [[1, 0], [2, 1]]).predict(X).argsort().tolist()
@@ -86,6 +88,7 @@ class LDSS(BaseEstimator):
         positive: bool = False,
         tol: float = 1e-10,
         max_iter: int = 200,
+        floor: ArrayLike = 0.0,
     ) -> None:
         self.lambda_order = lambda_order
         self.lambda_smooth = lambda_smooth
@@ -93,6 +96,7 @@ class LDSS(BaseEstimator):
         self.positive = positive
         self.tol = tol
         self.max_iter = max_iter
+        self.floor = floor
 
     def fit(
         self, X: ArrayLike, pairs: ArrayLike, steps: ArrayLike | None = None, gaps: ArrayLike = 1.0
@@ -104,11 +108,11 @@ class LDSS(BaseEstimator):
         objective = self.objective(
             validate_data(self, X, dtype=float, order="C"), pairs, steps, gaps
         )
-        weights = np.zeros(self.n_features_in_)
+        weights = floor = checked_floor(self.floor, self.positive, self.n_features_in_)
         for self.n_iter_ in range(1, self.max_iter + 1):  # noqa: B020
             shortfall = objective.shortfall(weights)
             gradient = objective.gradient(weights, shortfall)
-            step = self._newton_step(weights, gradient, objective.hessian(shortfall))
+            step = self._newton_step(weights - floor, gradient, objective.hessian(shortfall))
             if -gradient @ step <= self.tol * objective.value(weights, shortfall):
                 break
             weights = weights + objective.line_search(weights, shortfall, step) * step
@@ -139,14 +143,14 @@ class LDSS(BaseEstimator):
         return Objective(differences, quadratic, self.lambda_order / len(pairs), self.huber_width)
 
     def _newton_step(
-        self, weights: np.ndarray, gradient: np.ndarray, hessian: np.ndarray
+        self, excess: np.ndarray, gradient: np.ndarray, hessian: np.ndarray
     ) -> np.ndarray:
         if not self.positive:
             return -np.linalg.solve(hessian, gradient)
-        # The quadratic model's minimum over weights >= 0 is a non-negative least-squares fit.
+        # The quadratic model's minimum above the floor is a non-negative least-squares fit.
         root = np.linalg.cholesky(hessian)
-        target = root.T @ weights - solve_triangular(root, gradient, lower=True)
-        return nnls(root.T, target)[0] - weights
+        target = root.T @ excess - solve_triangular(root, gradient, lower=True)
+        return nnls(root.T, target)[0] - excess
 
 
 def _differences(X: np.ndarray, pairs: np.ndarray) -> np.ndarray:

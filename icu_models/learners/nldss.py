@@ -12,6 +12,7 @@ from icu_models.learners.base import optional_library
 from icu_models.learners.export import from_lightgbm
 from icu_models.learners.ranking_loss import (
     check_settings,
+    checked_floor,
     checked_pairs,
     checked_steps,
     huber_slope,
@@ -53,7 +54,8 @@ class NLDSS(BaseEstimator):
 
     Trees have no ‖w‖² term, so only the ratio of `lambda_smooth` to `lambda_order` matters; their
     number, size and `leaf_penalty` regularise instead. With `positive`, the score never falls as
-    a column rises.
+    a column rises. The trees add to the linear score whose weights are `floor`, so a column with
+    a floor always counts.
     """
 
     def __init__(
@@ -69,6 +71,7 @@ class NLDSS(BaseEstimator):
         leaf_penalty: float = 10.0,
         column_share: float = 1.0,
         random_state: int = 0,
+        floor: ArrayLike = 0.0,
     ) -> None:
         self.lambda_order = lambda_order
         self.lambda_smooth = lambda_smooth
@@ -81,6 +84,7 @@ class NLDSS(BaseEstimator):
         self.leaf_penalty = leaf_penalty
         self.column_share = column_share
         self.random_state = random_state
+        self.floor = floor
 
     def fit(
         self, X: ArrayLike, pairs: ArrayLike, steps: ArrayLike | None = None, gaps: ArrayLike = 1.0
@@ -88,8 +92,10 @@ class NLDSS(BaseEstimator):
         lightgbm = optional_library("lightgbm")
         x = validate_data(self, X, dtype=float)
         used, objective = self.objective(len(x), pairs, steps, gaps)
+        self.floor_ = checked_floor(self.floor, self.positive, x.shape[1])
+        least = (x @ self.floor_)[used]
         settings = {
-            "objective": lambda scores, _: objective.derivatives(scores),
+            "objective": lambda scores, _: objective.derivatives(least + scores),
             "num_leaves": self.n_leaves,
             "learning_rate": self.learning_rate,
             "min_data_in_leaf": self.min_leaf_rows,
@@ -109,9 +115,11 @@ class NLDSS(BaseEstimator):
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        return self.to_predictor().predict(validate_data(self, X, dtype=float, reset=False))
+        trees, x = self.to_predictor(), validate_data(self, X, dtype=float, reset=False)
+        return trees.predict(x) + x @ self.floor_
 
     def to_predictor(self) -> Trees:
+        """The trees alone, without the floor."""
         check_is_fitted(self)
         return self.trees_
 

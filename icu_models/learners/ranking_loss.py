@@ -19,6 +19,14 @@ def check_settings(lambda_order: float, lambda_smooth: float, huber_width: float
         raise ValueError("Need lambda_order > 0, lambda_smooth >= 0 and 0 < huber_width < 1.")
 
 
+def checked_floor(floor: ArrayLike, positive: bool, columns: int) -> np.ndarray:
+    """The least weight of each column."""
+    floor = np.broadcast_to(np.asarray(floor, dtype=float), columns).copy()
+    if not (floor >= 0).all() or (floor.any() and not positive):
+        raise ValueError("A floor must be 0 or more, and needs positive=True.")
+    return floor
+
+
 def checked_pairs(pairs: ArrayLike, rows: int) -> np.ndarray:
     """At least one pair of row numbers, as an (n, 2) array."""
     pairs = np.asarray(pairs)

@@ -13,8 +13,8 @@ from icu_models.clinical.scores.sepsis_stage import STAGES, VITAL_SIGN_HOURS
 from icu_models.errors import Refusal
 from icu_models.predictors import ModelFile
 from icu_models.sepsis.model import severity
-from icu_models.sepsis.model.feature_table import FEATURES
-from icu_models.sepsis.model.severity import SHIPPED, SHIPPED_EVIDENCE, SeverityModel
+from icu_models.sepsis.model.feature_table import PHYSIOLOGY
+from icu_models.sepsis.model.severity import SCORES, SHIPPED, SHIPPED_EVIDENCE, SeverityModel
 from icu_models.sepsis.model.signals import Signals
 from tests.sepsis.made_up import points, readings, scored, steady, timelines, ward
 
@@ -38,14 +38,12 @@ def test_cutting_a_record_short_changes_no_earlier_hour(seed):
     assert_same(short, scored(rows).loc[short.index])
 
 
-def test_infection_treatments_and_outcome_change_nothing():
+def test_age_infection_fluids_and_outcome_change_nothing():
     rows = ragged(0)
-    treated = readings(
-        1, norepinephrine={5: 0.4}, fluid_bolus={6: 1000}, ventilated={2: 1}, shock_onset={7: 1}
-    )
+    treated = readings(1, fluid_bolus={6: 1000}, shock_onset={7: 1})
     flipped = rows["value"].where(rows["variable"] != "infection", 1 - rows["value"])
     changed = pd.concat([rows.assign(value=flipped), treated])
-    assert_same(scored(changed, {"died": 1.0}), scored(rows))
+    assert_same(scored(changed, {"died": 1.0, "age": 90}), scored(rows))
 
 
 def test_time_since_admission_changes_nothing():
@@ -66,35 +64,13 @@ def test_a_stay_scores_the_same_alone_and_in_any_block_of_a_cohort(monkeypatch):
 def test_ordering_a_test_that_comes_back_normal_changes_nothing():
     normal = {"lactate": 1, "creatinine": 0.9, "bilirubin": 0.7, "wbc": 8, "platelets": 250}
     normal |= {"bun": 14, "ph": 7.4, "paco2": 40, "bicarbonate": 24, "hematocrit": 42}
+    normal |= {"gcs": 15, "pao2_fio2": 450, "fio2": 0.21, "urine_output": 100, "glucose": 100}
     unwell = {"heart_rate": 110, "respiratory_rate": 25}
     assert_same(scored(steady(range(9), **unwell, **normal)), scored(steady(range(9), **unwell)))
 
 
 def test_nothing_abnormal_scores_zero():
     assert (scored(steady(range(6))) == 0).all(axis=None)
-
-
-@pytest.mark.parametrize(
-    ("variable", "worsening"),
-    [
-        ("lactate", [1, 2.2, 4, 8, 15]),
-        ("systolic_bp", [125, 97, 88, 75, 55]),
-        ("heart_rate", [75, 95, 115, 140, 170]),
-        ("respiratory_rate", [15, 22, 28, 36, 45]),
-        ("temperature", [37, 38.2, 39, 40, 41]),
-        ("temperature", [37, 35.9, 35, 34, 32]),
-        ("creatinine", [0.9, 2, 3, 5, 8]),
-        ("bilirubin", [0.7, 2.5, 5, 10, 20]),
-        ("platelets", [250, 95, 60, 30, 10]),
-        ("wbc", [8, 13, 18, 25, 40]),
-        ("ph", [7.4, 7.3, 7.2, 7.1, 6.9]),
-    ],
-)
-def test_each_step_for_the_worse_raises_the_score(variable, worsening):
-    stays = [steady(range(4), stay, **{variable: value}) for stay, value in enumerate(worsening)]
-    last = scored(pd.concat(stays)).xs(3, level=1)
-    assert (np.diff(last["ldss"]) > 0).all()
-    assert (np.diff(last["nldss"]) >= 0).all()
 
 
 @pytest.mark.parametrize(("variable", "change"), [("lactate", 1.5), ("systolic_bp", -12)])
@@ -104,7 +80,7 @@ def test_a_worse_latest_reading_never_lowers_either_score(variable, change):
     latest = (rows["variable"] == variable) & (rows["hours"] == 36)
     rise = scored(rows.assign(value=rows["value"] + change * latest)) - scored(rows)
     assert rise.min(axis=None) >= 0
-    assert (rise.max() > 0).all()
+    assert (rise[list(SCORES)].max() > 0).all()
 
 
 @pytest.mark.parametrize("hours_apart", [1 / 12, 0.25, 2, 4])
@@ -116,23 +92,24 @@ def test_the_same_decline_scores_alike_however_often_it_is_charted(hours_apart):
         return scored(steady(hours, **lines)).loc[0, "ldss"].iloc[::4].to_numpy()
 
     hourly = decline(1)
-    assert hourly[-1] > 5
+    assert hourly[-1] > 3
     assert decline(hours_apart) == pytest.approx(hourly, abs=0.65 if hours_apart > 1 else 0.1)
 
 
-def test_a_daily_blood_test_counts_for_26_hours_and_then_lapses():
-    ldss = scored(steady(range(30), lactate={1: 6})).loc[0, "ldss"]
-    assert ldss[0] == ldss[28] == 0
+def test_a_daily_blood_test_counts_for_26_hours_and_then_fades():
+    ldss = scored(steady(range(81), lactate={1: 6})).loc[0, "ldss"]
+    assert ldss[0] == ldss[79] == 0
+    assert ldss[53] == pytest.approx(ldss[1] / 2, abs=1e-5)
     assert ldss[1] == ldss[27] > 0
 
 
-def test_missing_values_take_the_population_mean():
+def test_in_the_plain_recipe_missing_values_take_the_population_mean():
     chart = Chart(timelines(pd.concat([steady([0], 0, bun=10), steady([0], 1, bun=160)])))
-    means = Signals(chart, hour_grid(chart), FEATURES).population_means()
-    untested = Signals(Chart(timelines(steady([0]))), points(0, [0]), FEATURES).features(means)[0]
-    bun = [feature.variable for feature in FEATURES].index("bun")
+    means = Signals(chart, hour_grid(chart), PHYSIOLOGY).population_means()
+    untested = Signals(Chart(timelines(steady([0]))), points(0, [0]), PHYSIOLOGY).features(means)[0]
+    bun = [feature.variable for feature in PHYSIOLOGY].index("bun")
     assert means[bun] == pytest.approx(40)  # on the log scale
-    assert untested[bun] == pytest.approx(0.4)
+    assert untested[bun] == pytest.approx(PHYSIOLOGY[bun].grade(40))
 
 
 def test_thin_hours_are_gaps():

@@ -2,6 +2,7 @@ import re
 import shlex
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,8 @@ from icu_models.cli.main import main
 from icu_models.errors import Refusal
 from icu_models.learners.ldss import LDSS
 from icu_models.readers.read import read
-from icu_models.sepsis.model.feature_table import FEATURES
+from icu_models.sepsis.model.derived import described
+from icu_models.sepsis.model.feature_table import FEATURES, FLOORS
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.sepsis.training import recipe
 from icu_models.sepsis.training.cohort import Cohort
@@ -19,19 +21,17 @@ from icu_models.sepsis.training.comparison_file import REQUIRED, read_comparison
 from icu_models.sepsis.training.from_comparisons import Comparisons, train_from_comparisons
 from icu_models.sepsis.training.from_stages import Split, train_from_stages
 from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients, stage_pairs
-from icu_models.variables.dictionary import VARIABLES
 from tests.sepsis.made_up import points, steady, timelines, ward
 
 MANUAL = Path(__file__).parents[2] / "docs" / "ldss.md"
 
 
 def feature_table():
-    rows = ["| Variable | Valid, h | Feature | Signal | Start | Half |", "|---" * 6 + "|"]
-    for feature in FEATURES:
-        variable = VARIABLES[feature.variable]
-        label = f"{variable.label}, {variable.unit}".removesuffix(", ")
-        valid = f"{variable.valid_hours:g}" if variable.valid_hours else ""
-        numbers = f"{feature.start:g} | {feature.half:g}"
+    rows = ["| Variable | Valid, h | Feature | Signal | Start | Half | Floor |", "|---" * 7 + "|"]
+    for feature, floor in zip(FEATURES, FLOORS, strict=True):
+        label = ", ".join(filter(None, described(feature.variable)))
+        valid = f"{feature.valid_hours:g}" if feature.valid_hours else ""
+        numbers = f"{feature.start:g} | {feature.half:g} | {floor:g}"
         rows.append(f"| {label} | {valid} | {feature.meaning} | {feature.summary} | {numbers} |")
     return "\n".join(rows)
 
@@ -68,7 +68,7 @@ def test_order_is_chosen_first_and_then_the_smoothest_among_ties(monkeypatch):
         return 0.9 if ranker.lambda_smooth <= 3 else 0.8999 if ranker.lambda_smooth <= 30 else 0.89
 
     monkeypatch.setattr(recipe, "validation_accuracy", accuracy)
-    chosen = recipe.tuned_linear([])
+    chosen = recipe.tuned_linear([SimpleNamespace(recipe=recipe.PLAIN)])
     assert (chosen.lambda_order, chosen.lambda_smooth) == (300, 30)
 
 

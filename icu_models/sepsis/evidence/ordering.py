@@ -14,7 +14,6 @@ from icu_models.metrics.estimate import Undefined
 from icu_models.metrics.ordering import ordering_accuracy, ordering_difference
 from icu_models.progress import listening, track
 from icu_models.sepsis.evidence.trial import Json, Trial, as_json, rounded
-from icu_models.sepsis.model.feature_table import FEATURES
 from icu_models.sepsis.model.signals import Signals
 from icu_models.sepsis.training.cohort import Cohort
 from icu_models.sepsis.training.from_stages import Split, judged_hours, train_from_stages
@@ -58,7 +57,7 @@ def learning_curve(lesson: Lesson, trial: Trial) -> list[Json]:
     rows, stage, patient = judged_hours(trial.cohort)
     if _why_undefined(stage, patient):
         return []
-    signals = Signals(trial.cohort.chart, trial.cohort.grid.where(rows), FEATURES)
+    signals = Signals(trial.cohort.chart, trial.cohort.grid.where(rows), lesson.recipe.table)
     features = signals.features(lesson.means)
     curve = []
     for count in track(PAIR_COUNTS, "Learning from fewer pairs"):

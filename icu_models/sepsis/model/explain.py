@@ -7,18 +7,25 @@ import pandas as pd
 
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.series import Points
+from icu_models.clinical.vasopressors import EQUIVALENT
+from icu_models.sepsis.model.derived import DERIVED, described
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.sepsis.model.signals import Signals, as_chart
-from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.dictionary import DOSE_UNKNOWN
 from icu_models.variables.records import Timelines
 from icu_models.variables.variable import tidy
 
 CHANGE_HOURS = 6
-_DRIVER_COLUMNS = ["variable", "label", "value", "unit", "age_hours", "status", "points", "detail"]
+_ABOUT = ["variable", "label", "unit", "support"]
+_DRIVER_COLUMNS = [*_ABOUT, "value", "text", "age_hours", "status", "points", "detail"]
+_CHANGE_COLUMNS = [*_ABOUT, "before", "after", "before_text", "after_text", "change", "cause"]
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
+    """`support` marks the rows of organ support. A `text` is a value in words, where the variable
+    is one of DERIVED and so has no unit to choose; it is empty for the others."""
+
     score: float
     earlier_score: float
     drivers: pd.DataFrame
@@ -45,66 +52,86 @@ def explain(
             _variable_row(chart, signals, points, name, model.columns[name])
             for name in model.variables
         ],
-        columns=[*_DRIVER_COLUMNS, "before", "change"],
+        columns=list(dict.fromkeys([*_DRIVER_COLUMNS, *_CHANGE_COLUMNS])),
     )
     drivers = table.loc[table.index if signals.enough[1] else [], _DRIVER_COLUMNS]
-    moved = table[(tidy(table["change"]) != 0) & signals.enough.all()]
+    moved = table.loc[(tidy(table["change"]) != 0) & signals.enough.all(), _CHANGE_COLUMNS]
     return Explanation(
         float(score),
         float(earlier),
         _largest_first(drivers, "points"),
-        _largest_first(_changes(moved), "change"),
+        _largest_first(moved.assign(lapsed=moved["cause"] == "value lapsed"), "change"),
     )
 
 
 def lapse_change(
     model: SeverityModel, data: Timelines | Chart, points: Points, since: float = CHANGE_HOURS
 ) -> np.ndarray:
-    """The part of each point's change in L-DSS that comes from values lapsing."""
+    """The part of each point's change in L-DSS that comes from values lapsing or fading."""
     chart = as_chart(data)
     earlier = Points(points.stay, points.hours - since)
     now, then = (Signals(chart, when, model.features) for when in (points, earlier))
     change = (now.features(model.means) - then.features(model.means)) * model.weights
-    lapsed = np.column_stack([~now.current[one.variable].known for one in model.features])
+    lapsed = np.column_stack([~now.current[one.variable].valid for one in model.features])
     return np.where(now.enough & then.enough, tidy((change * lapsed).sum(axis=1)), np.nan)
 
 
 def _variable_row(
     chart: Chart, signals: Signals, points: np.ndarray, name: str, columns: list[int]
 ) -> dict:
-    variable, current = VARIABLES[name], signals.current[name]
-    before, value = current.spread(current.readings.value)
-    age = signals.points.hours[1] - current.spread(current.readings.hours)[1]
-    if np.isnan(value):
-        status = "not measured"
-    elif name == "age":
-        status, age = "measured", np.nan
-    elif not chart.series(name).age(signals.points)[1] <= age + 0.001:
-        status = "estimated"
-    else:
-        status = "measured" if age < 1 else "carried forward"
+    current, (label, unit) = signals.current[name], described(name)
+    support = signals.table[columns[0]].is_support
+    before, value = values = current.spread(current.readings.value)
+    texts = _in_words(chart, name, signals.points, values)
+    status, age = _status(chart, signals, name)
     active = sorted(filter(lambda c: points[1, c], columns), key=lambda c: -abs(points[1, c]))
     detail = "; ".join(signals.table[column].meaning for column in active)
+    causes = {
+        "value lapsed": not current.valid[1],
+        "support": support,
+        "first reading": np.isnan(before),
+        "new reading": True,
+    }
     return {
-        "variable": name,
-        "label": variable.label,
-        "value": value,
-        "unit": variable.unit,
-        "age_hours": age,
-        "status": status,
+        **{"variable": name, "label": label, "unit": unit, "support": support},
+        **{"value": value, "text": texts[1], "age_hours": age, "status": status},
+        **{"before": before, "before_text": texts[0], "after_text": texts[1]},
+        "after": value if current.valid[1] else np.nan,
         "points": points[1, columns].sum(),
         "detail": "population mean assumed" if detail and np.isnan(value) else detail,
-        "before": before,
         "change": points[1, columns].sum() - points[0, columns].sum(),
+        "cause": next(cause for cause, holds in causes.items() if holds),
     }
 
 
-def _changes(moved: pd.DataFrame) -> pd.DataFrame:
-    changes = moved.rename(columns={"value": "after"})
-    changes = changes[["variable", "label", "before", "after", "unit", "change"]]
-    lapsed, first = changes["after"].isna(), changes["before"].isna()
-    cause = np.select([lapsed, first], ["value lapsed", "first reading"], "new reading")
-    return changes.assign(lapsed=lapsed, cause=cause)
+def _status(chart: Chart, signals: Signals, name: str) -> tuple[str, float]:
+    """How fresh the value at the later point is, in a word and in hours."""
+    current = signals.current[name]
+    age = signals.points.hours[1] - current.spread(current.readings.hours)[1]
+    if np.isnan(age):
+        return "not measured", age
+    if name == "age":
+        return "measured", np.nan
+    if not current.valid[1]:
+        return "fading", age
+    if name not in DERIVED and not chart.series(name).age(signals.points)[1] <= age + 0.001:
+        return "estimated", age
+    return "measured" if age < 1 else "carried forward", age
+
+
+def _in_words(chart: Chart, name: str, points: Points, values: np.ndarray) -> list[str]:
+    if name == EQUIVALENT:
+        doses, unknown = chart.spans(name).at(points), chart.dose_unknown().at(points)
+        return list(map(_dose_in_words, doses, unknown))
+    if name not in DERIVED:
+        return [""] * len(values)
+    return ["" if np.isnan(value) else DERIVED[name].in_words(value) for value in values]
+
+
+def _dose_in_words(dose: float, partly_unknown: float) -> str:
+    if dose <= DOSE_UNKNOWN:
+        return "dose unknown" if dose else "none"
+    return f"{'at least ' if partly_unknown else ''}{dose:.3g} {DERIVED[EQUIVALENT].unit}"
 
 
 def _largest_first(table: pd.DataFrame, column: str) -> pd.DataFrame:

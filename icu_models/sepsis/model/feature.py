@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from icu_models.predictors.base import require
+from icu_models.sepsis.model.derived import DERIVED
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.variable import Kind
 
@@ -26,17 +27,24 @@ _FIRST_VALID_HOURS = {
 class Summary(StrEnum):
     """What is made of a variable's readings. Every window ends at the latest reading.
 
+    A drug or a state is read afresh at every moment.
+
     Model files hold these words: add new ones, and never change one or what it computes.
     """
 
     LATEST = "latest reading"
     SUSTAINED = "higher of the latest reading and the one in force 45 min before it"
+    LOWEST_24 = "lowest in 24 h"
     MEAN_6 = "mean over 6 h"
     MEAN_24 = "mean over 24 h"
+    HIGHEST_6 = "highest in 6 h"
     HIGHEST_24 = "highest in 24 h"
     FROM_MEAN_24 = "latest less the mean over 24 h"
     FROM_LOWEST_48 = "latest less the lowest in 48 h"
     SHARE_OF_HIGHEST_48 = "latest as a share of the highest in 48 h"
+
+
+OF_A_STRETCH = (Summary.LATEST, Summary.HIGHEST_6, Summary.HIGHEST_24)
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,12 @@ class Feature:
     start: float
     half: float
     summary: Summary = Summary.LATEST
-    valid_hours: float | None = None  # how long a reading counts; age never lapses
+    valid_hours: float | None = None  # how long a reading counts; age, drugs and states never lapse
+    fade_hours: float = 0  # how long its points then take to fade away
+
+    @property
+    def is_support(self) -> bool:
+        return self.variable in DERIVED and DERIVED[self.variable].support
 
     def grade(self, signal: np.ndarray) -> np.ndarray:
         # A hinge that flattens, so that one wild value cannot outweigh every other organ.
@@ -60,28 +73,32 @@ def read_features(rows: Any) -> tuple[Feature, ...]:
     """From a model file's header, in which each feature is a list of its fields."""
     require(isinstance(rows, list) and len(rows) <= MOST_FEATURES, "wrong list of features")
     features = tuple(map(_read_feature, rows))
-    lapses = {(one.variable, one.valid_hours) for one in features}
+    lapses = {(one.variable, (one.valid_hours, one.fade_hours)) for one in features}
     require(len(lapses) == len(dict(lapses)), "a variable's features lapse at different times")
     require(set(VITAL_SIGNS) <= set(dict(lapses)), "its features lack a vital sign")
     return features
 
 
 def _read_feature(row: Any) -> Feature:
-    require(isinstance(row, list) and len(row) in (5, 6), "wrong form of a feature")
+    require(isinstance(row, list) and len(row) in (5, 6, 7), "wrong form of a feature")
     name, meaning, start, half, summary = row[:5]
     words = all(isinstance(text, str) and 0 < len(text) <= 100 for text in (name, meaning, summary))
     require(words and meaning.isprintable(), "wrong words in a feature")
     measured = name in VARIABLES and VARIABLES[name].kind is Kind.MEASUREMENT
+    measured = bool(DERIVED[name].valid_hours) if name in DERIVED else measured
+    lasting = OF_A_STRETCH if name in DERIVED else [Summary.LATEST] if name == "age" else []
     require(
-        summary in list(Summary) if measured else (name, summary) == ("age", Summary.LATEST),
+        summary in (list(Summary) if measured else lasting),
         "it has a feature that this icu-models cannot compute, and a newer one may",
     )
     hinged = _is_number(start) and _is_number(half) and abs(half - start) > 1 / LARGEST
     require(hinged, "wrong start or half-way value of a feature")
-    hours: Any = row[5] if len(row) == 6 else _FIRST_VALID_HOURS.get(name)
+    hours: Any = row[5] if len(row) > 5 else _FIRST_VALID_HOURS.get(name)
     lapses = _is_number(hours) and hours > 0
     require(lapses if measured else hours is None, "wrong valid hours of a feature")
-    return Feature(name, meaning, start, half, Summary(summary), hours)
+    fade = row[6] if len(row) > 6 else 0
+    require(_is_number(fade) and fade >= 0, "wrong fading hours of a feature")
+    return Feature(name, meaning, start, half, Summary(summary), hours, fade)
 
 
 def _is_number(value: Any) -> bool:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.hourly import hour_grid
+from icu_models.clinical.infection import infection_recorded
 from icu_models.clinical.scores.sepsis_stage import UNKNOWN, Staging, stage_hours
 from icu_models.clinical.series import Points
 from icu_models.clinical.worst import per_stay
@@ -16,7 +17,7 @@ from icu_models.readers.sources.combine import subset
 from icu_models.readers.sources.known import SOURCES
 from icu_models.readers.sources.reserved import reserved_for_testing
 from icu_models.sepsis.model.signals import has_enough
-from icu_models.variables.dictionary import ADULT_AGE
+from icu_models.variables.dictionary import ADULT_AGE, VASOPRESSORS
 from icu_models.variables.records import Records, Timelines
 
 
@@ -73,6 +74,27 @@ class Cohort:
         names = stays["person"].fillna(stays["patient_id"]) if "person" in stays else None
         return (stays["patient_id"] if names is None else names).factorize(sort=True)[0]
 
+    @cached_property
+    def records_drugs(self) -> np.ndarray:
+        """For each stay, whether its chart would show a vasopressor."""
+        return self.chart.recorded(*VASOPRESSORS)
+
+    @cached_property
+    def stageable(self) -> np.ndarray:
+        """For each stay, whether its source records infection: if not, sepsis passes for SIRS."""
+        recorded = infection_recorded(self.chart)
+        return np.any([one & recorded[one].any() for one in self.by_source()], axis=0)
+
+    @cached_property
+    def died(self) -> np.ndarray:
+        """For each stay 1 or 0, and NaN where the outcome is not known."""
+        return per_stay(self.timelines.stays, "died").to_numpy(float)
+
+    def by_source(self) -> list[np.ndarray]:
+        """For each source, which stays are its."""
+        source = self.sources.factorize(use_na_sentinel=False)[0]
+        return [source == number for number in range(source.max() + 1)]
+
     @property
     def sources(self) -> pd.Series:
         return self.timelines.stays.reindex(columns=["source"])["source"]
@@ -80,4 +102,5 @@ class Cohort:
     @property
     def label(self) -> str:
         labels = self.sources.unique()
-        return " and ".join(SOURCES[one].name if one in SOURCES else "Local data" for one in labels)
+        *others, last = (SOURCES[one].name if one in SOURCES else "Local data" for one in labels)
+        return " and ".join(filter(None, [", ".join(others), last]))

@@ -50,8 +50,8 @@ def train_from_comparisons(
         )
     random = np.random.default_rng(seed)
     lesson, patient = _lesson(cohort, comparisons, random)
-    origin, details = f"{len(comparisons):,} comparisons", {"learned_from": "comparisons"}
-    model = recipe.fitted_model(lesson, *_tuned(lesson, patient, random), origin, details)
+    origin = f"{len(comparisons):,} comparisons"
+    model = recipe.fitted_model(lesson, *_tuned(lesson, patient, random), origin, {})
     return model, _held_out(lesson, patient, random)
 
 
@@ -66,7 +66,7 @@ def _lesson(
     compared = np.isin(cohort.grid.stay, points.stay[pairs])
     usable = cohort.scorable & compared
     steps = smoothness_pairs(cohort.grid, usable, recipe.SMOOTHNESS_PAIRS, random)
-    lesson = Lesson.of(cohort.chart, points, pairs, steps, pairs[:0])
+    lesson = Lesson.of(recipe.OWN, cohort.chart, points, pairs, steps, pairs[:0])
     return lesson, cohort.patient[lesson.stay]
 
 

@@ -1,4 +1,4 @@
-"""A sepsis severity score, from comparisons between hours at different stages of sepsis."""
+"""A sepsis severity score, from hours compared by their stage of sepsis, and by outcome."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,19 +7,17 @@ import numpy as np
 
 from icu_models.clinical.scores.sepsis_stage import STAGES, UNKNOWN
 from icu_models.errors import Refusal
-from icu_models.sepsis.model.feature_table import FEATURES
 from icu_models.sepsis.model.severity import SCORES, SeverityModel
 from icu_models.sepsis.training import recipe
 from icu_models.sepsis.training.cohort import Cohort
+from icu_models.sepsis.training.ordered_pairs import ordered_pairs
 from icu_models.sepsis.training.recipe import Lesson
-from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients, stage_pairs
+from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients
 
 TRAINING_PAIRS = 60_000
 VALIDATION_PAIRS = 30_000
 # More hours of a common stage would cost time and add nothing to a quartile or an accuracy.
 HOURS_PER_STAGE = 50_000
-# Hypertension gets no weight, so that a falling pressure can never lower a sepsis score.
-NO_SIGN_OF_SEPSIS = [(one.variable, one.meaning) == ("systolic_bp", "high") for one in FEATURES]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +29,12 @@ class Split:
 
     @cached_property
     def part(self) -> np.ndarray:
-        """Each stay's Part."""
-        return split_patients(self.cohort.patient, np.random.default_rng(self.seed))
+        """Each stay's Part. A source is split in the same way whatever is given beside it."""
+        part = np.empty(len(self.cohort.patient), int)
+        for stays in self.cohort.by_source():
+            random = np.random.default_rng(self.seed)
+            part[stays] = split_patients(self.cohort.patient[stays], random)
+        return part
 
     @cached_property
     def test(self) -> Cohort:
@@ -45,29 +47,30 @@ class Split:
 
     @cached_property
     def lesson(self) -> Lesson:
-        development, validation = self.stage(Part.DEVELOPMENT), self.stage(Part.VALIDATION)
-        _require_sepsis(development, validation)
-        grid, random = self.cohort.grid, np.random.default_rng([self.seed, 1])
-        usable = self.cohort.scorable & (self.part == Part.DEVELOPMENT)[grid.stay]
-        lesson = Lesson.of(
-            self.cohort.chart,
-            grid,
-            stage_pairs(development, TRAINING_PAIRS, random),
-            smoothness_pairs(grid, usable, recipe.SMOOTHNESS_PAIRS, random),
-            stage_pairs(validation, VALIDATION_PAIRS, random),
-        )
-        lesson.features[:, NO_SIGN_OF_SEPSIS] = 0
-        return lesson
+        cohort, random = self.cohort, np.random.default_rng([self.seed, 1])
+        _require_sepsis(self.stage(Part.DEVELOPMENT), self.stage(Part.VALIDATION))
+        development, validation = self.part == Part.DEVELOPMENT, self.part == Part.VALIDATION
+        pairs = ordered_pairs(cohort, development, TRAINING_PAIRS, random)
+        # Equally many from each source, or the largest one's charting would set the smoothness.
+        sources = cohort.by_source()
+        each = recipe.SMOOTHNESS_PAIRS // len(sources)
+        usable = (cohort.scorable & (development & one)[cohort.grid.stay] for one in sources)
+        steps = np.concatenate([smoothness_pairs(cohort.grid, u, each, random) for u in usable])
+        checks = ordered_pairs(cohort, validation, VALIDATION_PAIRS, random)
+        full = cohort.records_drugs.any() or (cohort.died == 1).any()
+        chosen = recipe.FULL if full else recipe.PLAIN
+        return Lesson.of(chosen, cohort.chart, cohort.grid, pairs, steps, checks)
 
 
 def train_from_stages(split: Split) -> SeverityModel:
-    """The paper's recipe. The test patients are not looked at."""
+    """The paper's plain recipe, unless drugs or deaths are recorded. No test patient is seen."""
     lesson, cohort = split.lesson, split.cohort
     details = {
-        "learned_from": "sepsis stages",
+        "trained_on": cohort.label,
         "stays": {part.name.lower(): int((split.part == part).sum()) for part in Part},
     }
-    origin = f"sepsis stages, {cohort.label}"
+    sources = len(cohort.by_source())
+    origin = f"{lesson.recipe.name}, {cohort.label if sources == 1 else f'{sources} data sets'}"
     rankers = recipe.tuned_linear([lesson]), recipe.tuned_trees([lesson], recipe.TREES)
     model = recipe.fitted_model(lesson, *rankers, origin, details)
     ranges = _stage_ranges(model, cohort, split.stage(Part.DEVELOPMENT, Part.VALIDATION))
@@ -88,7 +91,9 @@ def _staged_hours(stage: np.ndarray) -> np.ndarray:
 
 
 def _stage_ranges(model: SeverityModel, cohort: Cohort, stage: np.ndarray) -> dict:
-    rows = _staged_hours(stage)
+    """From the charts that record drugs if they have every stage: elsewhere shock is presumed."""
+    charted = np.where(cohort.records_drugs[cohort.grid.stay], stage, UNKNOWN)
+    rows = _staged_hours(charted if np.isin(stage[stage != UNKNOWN], charted).all() else stage)
     by_stage = model.scores(cohort.chart, cohort.grid.where(rows)).groupby(stage[rows])
     return {
         score: {

@@ -15,7 +15,8 @@ from icu_models.learners.ldss import LDSS
 from icu_models.learners.nldss import NLDSS
 from icu_models.learners.parallel import run_all
 from icu_models.metrics.ordering import pair_accuracy
-from icu_models.sepsis.model.feature_table import FEATURES
+from icu_models.sepsis.model.feature import Feature
+from icu_models.sepsis.model.feature_table import FEATURES, FLOORS, PHYSIOLOGY
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.sepsis.model.signals import Signals
 
@@ -23,8 +24,6 @@ SMOOTHNESS_PAIRS = 80_000
 ORDER_WEIGHTS = (10, 30, 100, 300, 1_000, 3_000, 10_000)
 LINEAR_SMOOTHNESS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)  # λS as a share of λO
 TREE_SMOOTHNESS = (0.001, 0.003, 0.01, 0.1)
-# Accuracies are never exactly equal; these differ by less than the paper's last printed digit.
-TIE = 0.0005
 
 # Every feature is an abnormality, so none may lower the score.
 LINEAR = LDSS(positive=True)
@@ -34,9 +33,28 @@ Ranker = TypeVar("Ranker", LDSS, NLDSS)
 
 
 @dataclass(frozen=True, eq=False)
+class Recipe:
+    """What a score sees, and what is fixed before it learns."""
+
+    name: str
+    table: tuple[Feature, ...]
+    floors: np.ndarray
+    missing_is_normal: bool = True  # or else the population's mean
+    # Accuracies are never exactly equal; these differ by less than the paper's last printed digit.
+    tie: float = 0.0005
+
+
+PLAIN = Recipe("sepsis stages", PHYSIOLOGY, np.zeros(len(PHYSIOLOGY)), missing_is_normal=False)
+FULL = Recipe("sepsis with organ support", FEATURES, FLOORS, tie=0.002)
+# Another disease may have no use for an organ, so nothing has a floor.
+OWN = Recipe("comparisons", FEATURES, np.zeros(len(FEATURES)))
+
+
+@dataclass(frozen=True, eq=False)
 class Lesson:
     """Pairs of rows of `features`: to learn from, to keep smooth, and to judge a fit by."""
 
+    recipe: Recipe
     features: np.ndarray
     stay: np.ndarray  # of each row
     means: np.ndarray
@@ -46,21 +64,30 @@ class Lesson:
 
     @classmethod
     def of(
-        cls, chart: Chart, points: Points, pairs: np.ndarray, steps: np.ndarray, checks: np.ndarray
+        cls,
+        recipe: Recipe,
+        chart: Chart,
+        points: Points,
+        pairs: np.ndarray,
+        steps: np.ndarray,
+        checks: np.ndarray,
     ) -> "Lesson":
         """From pairs of rows of `points`. Only the rows that they name get features."""
         used, places = np.unique(np.concatenate([pairs, steps, checks]), return_inverse=True)
-        # Smoothness pairs are a fair sample of the population's hours; ordered pairs are not.
-        population = np.unique(steps if len(steps) else pairs)
-        means = Signals(chart, points.where(population), FEATURES).population_means()
+        means = np.array([feature.start for feature in recipe.table], float)
+        if not recipe.missing_is_normal:
+            # Smoothness pairs are a fair sample of the population's hours; ordered pairs are not.
+            population = np.unique(steps if len(steps) else pairs)
+            means = Signals(chart, points.where(population), recipe.table).population_means()
         features = np.ascontiguousarray(
-            Signals(chart, points.where(used), FEATURES).features(means)
+            Signals(chart, points.where(used), recipe.table).features(means)
         )
         parts = np.split(places, np.cumsum([len(pairs), len(steps)]))
-        return cls(features, points.stay[used], means, *parts)
+        return cls(recipe, features, points.stay[used], means, *parts)
 
     def teach(self, ranker: Ranker) -> Ranker:
-        return clone(ranker).fit(self.features, self.pairs, self.steps)
+        pupil = clone(ranker).set_params(floor=self.recipe.floors)
+        return pupil.fit(self.features, self.pairs, self.steps)
 
 
 def validation_accuracy(ranker: LDSS | NLDSS, lessons: Sequence[Lesson]) -> float:
@@ -99,17 +126,24 @@ def fitted_model(
         "name": f"L-DSS {sha256(weights.round(4).tobytes()).hexdigest()[:6]} ({origin})",
         "pairs": len(lesson.pairs),
         "smoothness_pairs": len(lesson.steps),
-        "settings": {"ldss": linear.get_params(), "nldss": trees.get_params()},
+        "settings": {"ldss": _settings(linear), "nldss": _settings(trees)},
+        "learned_from": lesson.recipe.name,
         **details,
     }
     predictor = replace(predictor, intercept=-float(nothing_abnormal))
-    return SeverityModel(header, FEATURES, lesson.means, weights, predictor)
+    return SeverityModel(
+        header, lesson.recipe.table, lesson.means, weights, predictor, lesson.recipe.floors
+    )
+
+
+def _settings(ranker: LDSS | NLDSS) -> dict[str, Any]:
+    return {name: value for name, value in ranker.get_params().items() if name != "floor"}
 
 
 def _smoothest(ranker: Ranker, shares: Sequence[float], lessons: Sequence[Lesson]) -> Ranker:
     smooth = [_with(ranker, lambda_smooth=share * ranker.lambda_order) for share in shares]
     accuracies = _accuracies(smooth, lessons, "Choosing λS")
-    return smooth[np.flatnonzero(accuracies >= accuracies.max() - TIE)[-1]]
+    return smooth[np.flatnonzero(accuracies >= accuracies.max() - lessons[0].recipe.tie)[-1]]
 
 
 def _accuracies(rankers: Sequence[Ranker], lessons: Sequence[Lesson], label: str) -> np.ndarray:

@@ -34,6 +34,21 @@ def stage_pairs(stage: np.ndarray, count: int, random: np.random.Generator) -> n
     return np.array(drawn).transpose(2, 0, 1).reshape(-1, 2)
 
 
+def outcome_pairs(
+    stay: np.ndarray, died: np.ndarray, count: int, random: np.random.Generator
+) -> np.ndarray:
+    """Pairs of rows: of a stay that ended in death, then of a survivor's.
+
+    Rows where `died` is NaN are never drawn. Every stay is as likely, however long it is.
+    """
+
+    def drawn(rows: np.ndarray) -> np.ndarray:
+        share = 1 / np.bincount(stay[rows])[stay[rows]]
+        return random.choice(rows, count, p=share / share.sum())
+
+    return np.column_stack([drawn(np.flatnonzero(died == outcome)) for outcome in (1, 0)])
+
+
 def smoothness_pairs(
     grid: Points, usable: np.ndarray, count: int, random: np.random.Generator
 ) -> np.ndarray:

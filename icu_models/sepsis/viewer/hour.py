@@ -99,17 +99,20 @@ def _largest(lines: list[Line]) -> list[Line]:
 
 def _driver(stay: Stay, line: Any) -> Line:
     notes = {"measured": "", "carried forward": f"{line.age_hours:.0f}\N{NBSP}h\N{NBSP}old"}
-    value = "" if np.isnan(line.value) else _reading(stay, line.variable, line.value)
+    value = "" if np.isnan(line.value) else line.text or _reading(stay, line.variable, line.value)
     return Line(line.label, value, notes.get(line.status, line.status), line.points)
 
 
 def _change(stay: Stay, line: Any) -> Line:
-    before, after = (_reading(stay, line.variable, v, False) for v in (line.before, line.after))
+    before, after = (
+        "" if np.isnan(value) else text or _reading(stay, line.variable, value, False)
+        for value, text in ((line.before, line.before_text), (line.after, line.after_text))
+    )
     if line.lapsed:
         return Line(line.label, before, "lapsed, not remeasured", line.change)
     if np.isnan(line.before):
         return Line(line.label, after, "newly measured", line.change)
-    note = "" if line.cause == "new reading" else line.cause
+    note = "" if line.cause in ("new reading", "support") else line.cause
     return Line(line.label, f"{before} → {after}", note, line.change)
 
 

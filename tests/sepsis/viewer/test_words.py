@@ -61,7 +61,7 @@ def test_a_fall_that_comes_only_from_a_lapse_is_labelled(chart, stay_of):
     assert [(line.label, line.note) for line in hour.changes] == [
         ("Lactate", "lapsed, not remeasured")
     ]
-    assert "Lactate" in hour.unmeasured and "Heart rate" not in hour.unmeasured
+    assert "Creatinine" in hour.unmeasured and "Heart rate" not in hour.unmeasured
     assert "only because a value lapsed" in words.summarise(stay).score
     assert "only because a value lapsed" in ward_table(stay.ward, hidden=False)["Note"][0]
 
