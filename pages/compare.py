@@ -1,8 +1,9 @@
-"""Compare scores: SAPS II, APACHE II, SICULA and SOFA, for one patient or a table of them."""
+"""Compare scores: SICULA and every published score, for one patient or a table of them."""
 
 import streamlit as st
 
 from icu_models.mortality.ui.form.examples import offer_paper_patients
+from icu_models.mortality.ui.form.layouts import COMPARISON
 from icu_models.mortality.ui.form.page import show_form_and_result
 from icu_models.mortality.ui.form.state import ONE_PATIENT, VIEW
 from icu_models.mortality.ui.form.units import show_unit_choice
@@ -26,7 +27,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
     SICULA.offer()
 
 if view == ONE_PATIENT:
-    show_form_and_result(every_score=True)
+    show_form_and_result(COMPARISON)
 else:
     from icu_models.mortality.ui.cohort_table import show_cohort
 

@@ -31,6 +31,11 @@ def add_style(name: str) -> None:
     st.html(f"<style>{_asset(name)}</style>")
 
 
+def add_script(name: str) -> None:
+    """Run a script of `assets/` on this page."""
+    st.html(f"<script>{_asset(name)}</script>", unsafe_allow_javascript=True)
+
+
 def explain_error(error: Exception) -> bool:
     """Show a refusal's own words; of any other error, only that it happened."""
     if isinstance(error, Refusal):

@@ -190,5 +190,6 @@ VASOPRESSORS = ("norepinephrine", "epinephrine", "dopamine", *UNDOSED_VASOPRESSO
 DOSE_UNKNOWN = 1e-6
 """The rate of a running drug whose dose cannot be converted. It falls in the lowest band."""
 
+JUST_PAST = 1e-5  # puts "<20" in the band below 20
 ADULT_AGE = 16
 SMALLEST_BOLUS = 250  # mL within an hour

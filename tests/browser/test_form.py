@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import icu_models
 from icu_models.mortality.model.sicula import SiculaModel
 from tests.browser.driver import TABLET
+from tests.mortality.ui.normal import NORMAL
 
 CLIPPED = """() => [...document.querySelectorAll(
         '[data-testid="stMain"] :is(input[type=text], button, p, td, h1, h2), header a')]
@@ -20,7 +21,7 @@ CLIPPED = """() => [...document.querySelectorAll(
 
 
 # Boxes and ticks are placed by a style sheet: each must lie on the row of its own field.
-ASTRAY = """() => [...document.querySelectorAll('.st-key-form-grid > *')].filter(one => {
+ASTRAY = """() => [...document.querySelectorAll('[class*="-grid"] > *')].filter(one => {
     const name = one.className.match(/st-key-(?:absent-(\\w+)|box-(\\w+)-2)/);
     const box = name && document.querySelector(`.st-key-box-${name[1] ?? name[2]}`);
     const middle = part => part.offsetTop + part.offsetHeight / 2;
@@ -33,7 +34,9 @@ def figure(visitor, model="sicula"):
 
 
 def risk_of(**values):
-    table = icu_models.score(pd.DataFrame([{"admission_type": "medical", **values}]))
+    named = {name.split()[0].removesuffix("_min") for name in values}
+    normal = {name: value for name, value in NORMAL.items() if name not in named}
+    table = icu_models.score(pd.DataFrame([{"admission_type": "medical", **normal, **values}]))
     return f"{table.loc[0, 'sicula_risk']:.1%}"
 
 
@@ -57,7 +60,7 @@ def test_a_typed_patient_gets_the_commands_risk_and_is_told_what_was_left_out(vi
     visitor.box("gcs").press_sequentially("7")
     page.get_by_role("button", name="Analyse").click()
 
-    patient = {"age": 70, "temperature": 39.5, "sodium": 140, "gcs": 7}
+    patient = {"age": 70, "temperature": 39.5, "sodium": 140, "gcs": 7, "bilirubin": None}
     expected = risk_of(**patient, heart_rate_min=38, heart_rate_max=135)
     expect(figure(visitor)).to_have_text(expected)
     expect(figure(visitor)).to_be_in_viewport()
@@ -65,6 +68,7 @@ def test_a_typed_patient_gets_the_commands_risk_and_is_told_what_was_left_out(vi
     assert "6 of 17 variables entered" in visitor.text
     assert "Not measured: Bilirubin." in visitor.text
     assert "Left at normal: Systolic pressure, Ventilation" in visitor.text
+    assert "assumes that the 10 variables left at normal were normal" in visitor.text
     assert "no basis for limiting treatment" in visitor.text
     assert "Out of date" not in visitor.text
     look = "box => ['border-style', 'background'].map(p => getComputedStyle(box)[p]).join()"
@@ -74,7 +78,7 @@ def test_a_typed_patient_gets_the_commands_risk_and_is_told_what_was_left_out(vi
 
     visitor.click("Copy for notes")
     notes = page.get_by_role("dialog").locator("code").inner_text()
-    for line in (expected, "Heart rate: 38–135/min", "39.5 °C", SiculaModel.load().name):
+    for line in (expected, "Heart rate: 135/min and 38/min", "39,5 °C", SiculaModel.load().name):
         assert line in notes
     page.keyboard.press("Escape")
 
@@ -95,9 +99,9 @@ def test_a_number_keeps_its_meaning_across_units_and_pages(visit):
     visitor = start(visit().click("UK", role="radio"))
     visitor.type(bilirubin=20, bun=20).click("Analyse")
     before = figure(visitor).inner_text()
-    assert before == risk_of(age=70, **{"bilirubin (umol/L)": 20, "urea (mmol/L)": 20})
+    assert before == risk_of(age=70, **{"bilirubin (umol/L)": 20, "bun (urea mmol/L)": 20})
 
-    visitor.click("US", role="radio").go_to("Compare scores")
+    visitor.click("US", role="radio").click("Convert the numbers").go_to("Compare scores")
     expect(visitor.box("bun")).to_have_value("56")
     expect(visitor.box("bilirubin")).to_have_value("1.17")
     visitor.click("Analyse")

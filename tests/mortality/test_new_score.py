@@ -26,6 +26,7 @@ def shown_with_toy():
     from icu_models.mortality.ui import cohort_table
     from icu_models.mortality.ui.form.analysis import Analysis
     from icu_models.mortality.ui.form.fields import PRESETS
+    from icu_models.mortality.ui.form.layouts import COMPARISON
     from icu_models.mortality.ui.form.state import Typed
     from icu_models.mortality.ui.result.facts import Facts
     from icu_models.mortality.ui.result.notes import for_notes
@@ -34,7 +35,7 @@ def shown_with_toy():
     cohort = pd.DataFrame({"age": 70, "heart_rate": [80, 120] * 60, "died": [0, 0, 1] * 40})
     entry = {"age": (Typed("60", ""),), "heart_rate": (Typed("120", ""),)}
     analysis = Analysis(entry, SiculaModel.load())
-    facts = Facts(analysis, PRESETS["US"], every_score=True)
+    facts = Facts(analysis, PRESETS["US"], COMPARISON)
     return (
         *answer_and_working(facts),
         for_notes(facts),
@@ -48,7 +49,7 @@ def test_a_score_with_no_equation_needs_only_its_line_in_the_registry():
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         answer, working, notes, table, details, groups = pool.submit(shown_with_toy).result()
     assert 'data-risk="toy">7</span></b> of 10' in answer
-    assert "Toy has no published risk." in answer
+    assert "No published risk." in answer
     assert "0 of 8 more for APACHE II, SOFA and Toy" in answer
     assert "Toy<b>7</b>" in working and "<th>Pulse</th>" in working
     assert "Toy 7." in notes and "Toy is a toy." in notes
@@ -58,7 +59,8 @@ def test_a_score_with_no_equation_needs_only_its_line_in_the_registry():
 
 
 def test_the_form_asks_for_every_variable_that_a_score_takes():
-    from icu_models.mortality.ui.form.fields import DISEASES, FIELDS
+    from icu_models.mortality.ui.form.fields import DISEASES
+    from icu_models.mortality.ui.form.layouts import COMPARISON
 
     for published in registry.SCORES.values():
-        assert set(published.variables) <= {*FIELDS, *DISEASES}
+        assert set(published.variables) <= {*COMPARISON.fields, *DISEASES}

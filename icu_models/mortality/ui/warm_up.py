@@ -17,11 +17,12 @@ def _score_someone() -> None:
     from icu_models.mortality.model.sicula import SiculaModel
     from icu_models.mortality.ui.form.analysis import Analysis
     from icu_models.mortality.ui.form.fields import PRESETS
+    from icu_models.mortality.ui.form.layouts import COMPARISON, MORTALITY
     from icu_models.mortality.ui.form.state import Typed
     from icu_models.mortality.ui.result import view
     from icu_models.mortality.ui.result.facts import Facts
 
     import_module("icu_models.mortality.ui.result.details")
     analysis = Analysis({"age": (Typed("60", ""),)}, SiculaModel.load())
-    for every_score in (False, True):
-        view.answer_and_working(Facts(analysis, PRESETS["US"], every_score))
+    for layout in (MORTALITY, COMPARISON):
+        view.answer_and_working(Facts(analysis, PRESETS["US"], layout))

@@ -11,13 +11,12 @@ from icu_models.readers.fields.numerals import Numerals, parse_numerals
 from icu_models.readers.fields.thousands import settled_values
 from icu_models.readers.mapping import Mapping
 from icu_models.variables.answers import NO, ROOM_AIR, RUNNING, STOPPED, YES, is_missing
-from icu_models.variables.dictionary import DOSE_UNKNOWN, UNDOSED_VASOPRESSORS, VARIABLES
+from icu_models.variables.dictionary import DOSE_UNKNOWN, JUST_PAST, UNDOSED_VASOPRESSORS, VARIABLES
 from icu_models.variables.spelling import fold
 from icu_models.variables.units import find_unit, units_of
 from icu_models.variables.variable import Kind, Unit, tidy
 
 BARE = -1
-JUST_PAST = 1e-5  # puts "<20" in the band below 20
 _A_RATE = re.compile(r"\w ?/ ?(m|min|minute|h|hr|hour|d|day)$", re.I)
 _LAB_FLAG = re.compile(r"(^|\s)\(?(H|HH|L|LL|high|low|crit|critical)\)?$|\s*[*!↑↓]+$", re.I)
 

@@ -5,21 +5,21 @@ import pandas as pd
 import pytest
 import streamlit as st
 
-from icu_models.mortality.model.sicula import SiculaModel
+from icu_models.clinical.scores.registry import SCORES
 from icu_models.mortality.scoring import score_records
 from icu_models.mortality.ui.form import state
 from icu_models.mortality.ui.form.analysis import Analysis
 from icu_models.mortality.ui.form.examples import MADE_UP_STAYS
 from icu_models.mortality.ui.form.fields import FIELDS, PRESETS
 from icu_models.mortality.ui.form.filling import fill
-from icu_models.mortality.ui.form.state import NOT_MEASURED, Typed
+from icu_models.mortality.ui.form.layouts import COMPARISON, MORTALITY
 from icu_models.mortality.ui.result.facts import Facts
 from icu_models.mortality.ui.result.notes import for_notes
 from icu_models.mortality.ui.result.view import answer_and_working
 from icu_models.readers.read import read
 
 FIGURES = [
-    *("saps2", "saps2_risk", "apache2", "apache2_risk", "sofa", "sofa_risk"),
+    *(*SCORES, "saps2_risk", "apache2_risk", "sofa_risk"),
     *("sicula_risk", "sicula_low", "sicula_high"),
 ]
 SI_RANGES = {
@@ -41,6 +41,10 @@ SI_RANGES = {
     "gcs": (3, 15),
     "platelets": (10, 300),
     "dopamine": (0, 20),
+    "phenylephrine (mcg/kg/min)": (0, 3),
+    "lactate": (1, 12),
+    "spo2": (80, 100),
+    "weight": (45, 130),
 }
 CHOICES = {
     "admission_type": ["medical", "scheduled_surgical", "unscheduled_surgical"],
@@ -66,8 +70,8 @@ def assert_every_row_agrees(data):
         assert analysis.faults(FIELDS) == {}
         assert analysis.scored.table.loc[0, FIGURES].to_dict() == pytest.approx(expected, abs=1e-7)
         assert analysis.risk.to_dict() == pytest.approx({k: expected[k] for k in FIGURES[-3:]})
-        for every_score in (True, False):
-            facts = Facts(analysis, state.units(), every_score)
+        for layout in (MORTALITY, COMPARISON):
+            facts = Facts(analysis, state.units(), layout)
             assert " nan" not in "".join((*answer_and_working(facts), for_notes(facts)))
 
 
@@ -117,8 +121,17 @@ def test_a_timelines_gases_are_dropped_once_the_visitor_changes_them():
     assert points_for_oxygen() == 9
 
 
+def test_a_files_bound_is_shown_as_one_and_keeps_its_band():
+    table = pd.DataFrame({"age": [50], "platelets": "<20", "bilirubin (umol/L)": ">204"})
+    st.session_state[state.OWN_UNITS] = PRESETS["US"]
+    analysis = opened(score_records(read(table)), 0)
+    assert st.session_state[state.key("platelets")] == "<20"
+    assert st.session_state[state.key("bilirubin")] == ">11.93"
+    assert analysis.kept == {} and analysis.scored.scores["sofa"].total[0] == 4 + 4
+
+
 def test_si_values_keep_their_printed_cuts_and_leave_the_visitors_units_alone():
-    st.session_state[state.UNITS] = PRESETS["US"]
+    st.session_state[state.OWN_UNITS] = PRESETS["US"]
     table = pd.DataFrame({"age": [50], "bilirubin (umol/L)": 20, "creatinine (umol/L)": 171})
     scored = score_records(read(table))
     assert opened(scored, 0).kept == {}
@@ -126,53 +139,10 @@ def test_si_values_keep_their_printed_cuts_and_leave_the_visitors_units_alone():
     assert Analysis(state.entry(), scored.model).scored.scores["sofa"].total[0] == 1 + 2
 
 
-def typed(**texts):
-    entry = {"age": (Typed("60", "years"),), "admission_type": "medical"}
-    for name, text in texts.items():
-        boxes = tuple(Typed(part, state.unit_of(name, PRESETS["US"])) for part in text.split("|"))
-        entry[name] = NOT_MEASURED if text == NOT_MEASURED else boxes
-    return Analysis(entry, SiculaModel.load())
-
-
-@pytest.mark.parametrize("text", ["35,5|39.5", "39,5|35.5", "103.1 F|35.5"])
-def test_two_values_come_in_any_order_and_spelling(text):
-    analysis = typed(temperature=text, potassium="4.2", urine_output="1,200", fio2="40", pao2="80")
-    assert analysis.faults(FIELDS) == {}
-    day = analysis.scored.first_day.iloc[0]
-    columns = ["temperature_min", "temperature_max", "urine_per_day", "pao2_fio2_min"]
-    assert day[columns].tolist() == [35.5, 39.5, 1200, 200]
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [("gcs", "16"), ("sodium", "140|abc"), ("age", "12"), ("age", "n/a"), ("fio2", "4")],
-)
-def test_a_value_that_cannot_be_used_stops_the_result_and_names_its_field(name, text):
-    assert list(typed(**{name: text}).faults(FIELDS)) == [name]
-
-
-def test_left_at_normal_is_scored_as_not_measured_and_a_typed_normal_narrows_the_interval():
-    left, ticked, confirmed = typed().risk, typed(gcs=NOT_MEASURED).risk, typed(gcs="15").risk
-    assert left.tolist() == ticked.tolist()
-    assert confirmed["sicula_risk"] == left["sicula_risk"]
-    assert confirmed["sicula_high"] < left["sicula_high"]
-
-
-def test_a_value_beyond_the_training_data_is_named_in_the_visitors_unit():
-    facts = Facts(typed(bilirubin="84"), PRESETS["UK"], every_score=False)
-    assert "Bilirubin 1436 µmol/L is outside the range" in facts.warnings[0]
-
-
-def test_a_ratio_in_mmhg_typed_in_the_kpa_box_is_pointed_out():
-    entry = typed().entry | {"ventilated": "yes", "pao2_fio2": (Typed("150", "kPa"),)}
-    facts = Facts(Analysis(entry, SiculaModel.load()), PRESETS["UK"], every_score=False)
-    assert "check the unit" in facts.warnings[0]
-
-
-@pytest.mark.parametrize("every_score", [False, True])
-def test_a_title_from_a_file_stays_text_even_when_nothing_moves_the_risk(every_score):
+@pytest.mark.parametrize("layout", [MORTALITY, COMPARISON])
+def test_a_title_from_a_file_stays_text_even_when_nothing_moves_the_risk(layout):
     scored = score_records(read(pd.DataFrame({"age": [40], "admission_type": "medical"})))
     fill(scored, 0, "<img src=x>")
     analysis = Analysis(state.entry(), scored.model, st.session_state[state.ORIGIN])
-    shown = "".join(answer_and_working(Facts(analysis, state.units(), every_score)))
+    shown = "".join(answer_and_working(Facts(analysis, state.units(), layout)))
     assert "&lt;img src=x&gt;" in shown and "<img" not in shown

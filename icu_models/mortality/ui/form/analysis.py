@@ -1,4 +1,4 @@
-"""Scores what is in the form, as a table of one row, by the path that files take."""
+"""Scores what is in the form, by the path that files take."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,39 +6,58 @@ from typing import Any
 
 import pandas as pd
 
-from icu_models.errors import Refusal
+from icu_models.clinical.worst import GRADED_DRUGS
 from icu_models.mortality.model.explain import Explanation, explain
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.mortality.scoring import Scored, score_records
-from icu_models.mortality.ui.form.fields import DISEASES, FIELDS, Control, Field
-from icu_models.mortality.ui.form.state import NOT_MEASURED, Entry, Origin, Typed
-from icu_models.readers.question import Question
-from icu_models.readers.read import read
-from icu_models.variables.records import Records
+from icu_models.mortality.ui.form.fields import GAS, Field
+from icu_models.mortality.ui.form.reading import Reading, read_entry
+from icu_models.mortality.ui.form.state import Entry, Origin
 
 REQUIRED = ("age", "admission_type")
-_AMBIGUOUS = "this can be read in two ways; type it with no thousands separator"
+# By a part of a first-day column's name, the fields whose change makes the file's value obsolete
+# even though the boxes give for that column what they gave before.
+_OUTDATED_BY = {
+    "o2": ("ventilated", "high_flow_oxygen", "paco2", "spo2", *GAS),
+    "urine": ("urine_output", "urine_hours", "weight"),
+    "gcs": ("gcs",),
+    "dose_unknown": GRADED_DRUGS,
+}
 
 
 @dataclass(eq=False)
 class Analysis:
-    """One press of Analyse: what was in the form then, and what follows from it."""
+    """What was in the form at one moment, and what follows from it."""
 
     entry: Entry
     model: SiculaModel
     origin: Origin | None = None
 
     @cached_property
-    def records(self) -> Records:
-        return read(as_table(self.entry))
+    def reading(self) -> Reading:
+        return read_entry(self.entry)
+
+    @cached_property
+    def _from_the_boxes(self) -> Scored:
+        return score_records(self.reading.records, model=self.model)
 
     @cached_property
     def kept(self) -> dict[str, Any]:
-        return self.origin.kept_for(self.entry) if self.origin else {}
+        """What a file said beyond the boxes, as long as the boxes behind it are unchanged."""
+        if not self.origin or not self.origin.beyond_the_form:
+            return {}
+        day, filled = self._from_the_boxes.first_day, self.origin.entry
+        changed = {name for name in filled | self.entry if self.entry.get(name) != filled.get(name)}
+        outdated = [part for part, names in _OUTDATED_BY.items() if changed.intersection(names)]
+        return {
+            column: value
+            for column, (value, given) in self.origin.beyond_the_form.items()
+            if same(day[column].iloc[0], given) and not any(part in column for part in outdated)
+        }
 
     @cached_property
     def scored(self) -> Scored:
-        scored = score_records(self.records, model=self.model)
+        scored = self._from_the_boxes
         if not self.kept:
             return scored
         return replace(scored, first_day=scored.first_day.assign(**self.kept))
@@ -52,62 +71,21 @@ class Analysis:
     def explanation(self) -> Explanation:
         return explain(self.model, self.scored.first_day)
 
+    def slips(self, fields: dict[str, Field]) -> dict[str, str]:
+        """What was typed in `fields` and cannot be used, by field."""
+        slips = {name: slip for name, slip in self.reading.slips.items() if name in fields}
+        if "age" in self.entry and "age" not in slips and (reason := self.scored.refusals[0]):
+            return {"age": reason} | slips
+        return slips
+
     def faults(self, fields: dict[str, Field]) -> dict[str, str]:
-        """What has to be mended among `fields` before there is a result, by field."""
+        """All that has to be mended among `fields` before there is a result."""
         lacking = {name: "required" for name in REQUIRED if name not in self.entry}
         # A file may lack the admission type, and its row must still open with the file's numbers.
         if self.origin and "admission_type" not in self.origin.entry:
             lacking.pop("admission_type", None)
-        try:
-            discards = self.records.report.discards
-        except Question as question:
-            return lacking | {_field_of(question.column): _AMBIGUOUS}
-        except Refusal as refusal:
-            return lacking | {"": str(refusal)}
-        unusable = {
-            name: f"“{text}” cannot be used: {cause}"
-            for column, text, cause in discards[["column", "text", "cause"]].to_numpy()
-            if (name := _field_of(column)) in fields
-        }
-        if lacking or unusable:
-            return lacking | unusable
-        return {"age": reason} if (reason := self.scored.refusals[0]) else {}
+        return lacking | self.slips(fields)
 
 
-def as_table(entry: Entry) -> pd.DataFrame:
-    """The admission table that says what the form says. What was left alone is missing."""
-    cells = {"age": ""}
-    for name, answer in entry.items():
-        if answer != NOT_MEASURED:
-            cells |= _cells(FIELDS[name], answer)
-    return pd.DataFrame([cells], dtype="str")
-
-
-def number_in(field: Field, typed: Typed) -> float | None:
-    """What the reader makes of one box, in the default unit."""
-    try:
-        stays = read(as_table({field.name: (typed,)})).stays
-    except Refusal:
-        return None
-    value = stays.get(f"{field.name}_min", pd.Series([None])).iloc[0]
-    return None if pd.isna(value) else float(value)
-
-
-def _cells(field: Field, answer: Any) -> dict[str, str]:
-    if field.control is Control.DISEASES:
-        return {name: "yes" if name in answer else "no" for name in DISEASES}
-    if not field.is_typed:
-        return {field.name: answer}
-    endings = ("_min", "_max") if len(answer) == 2 else ("",)
-    return {
-        _header(field.name, ending, typed.unit): typed.text
-        for ending, typed in zip(endings, answer, strict=True)
-    }
-
-
-def _header(name: str, ending: str, unit: str) -> str:
-    return f"{name}{ending} ({unit})" if unit and name != "age" else f"{name}{ending}"
-
-
-def _field_of(header: str) -> str:
-    return header.split(" ")[0].removesuffix("_min").removesuffix("_max")
+def same(one: Any, other: Any) -> bool:
+    return pd.isna(one) and pd.isna(other) if pd.isna(one) or pd.isna(other) else one == other

@@ -5,6 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 from icu_models.display.paths import ASSETS
+from icu_models.mortality.ui.form import state
+from icu_models.mortality.ui.form.fields import FIELDS
+from icu_models.mortality.ui.form.layouts import COMPARISON, MORTALITY, Layout, fields_of
 from icu_models.mortality.ui.model import SICULA
 
 MADE_UP_STAYS = ASSETS / "examples" / "made-up-admissions.csv"
@@ -55,9 +58,27 @@ def offer_paper_patients() -> None:
             )
 
 
+def drop_what_is_hidden(layout: Layout) -> None:
+    """Whoever types over an example must not inherit its values that they cannot see."""
+    origin = st.session_state.get(state.ORIGIN)
+    if not origin or not origin.is_example:
+        return
+    seen = layout.fields if st.session_state.get(layout.fold_key) else fields_of(layout.in_view)
+    hidden = [
+        name
+        for name, answer in state.entry().items()
+        if name not in seen and answer == origin.entry.get(name)
+    ]
+    for name in hidden:
+        state.clear(FIELDS[name])
+    if hidden:
+        st.toast("The example’s values that are not on screen were cleared.")
+
+
 def _load(path: Path, row: int, title: str) -> None:
     from icu_models.mortality.scoring import score_records
     from icu_models.mortality.ui.form.filling import fill
     from icu_models.readers.read import read
 
-    fill(score_records(read(path), model=SICULA.in_use()), row, title)
+    fill(score_records(read(path), model=SICULA.in_use()), row, title, is_example=True)
+    st.session_state[MORTALITY.fold_key] = st.session_state[COMPARISON.fold_key] = False

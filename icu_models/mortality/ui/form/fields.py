@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from icu_models.variables.diagnoses import CONDITIONS, DIAGNOSES
 from icu_models.variables.dictionary import VARIABLES
 
 
 class Control(Enum):
-    NUMBER = auto()  # has no normal value, so cannot be "not measured"
-    MEASUREMENT = auto()
+    ONE_VALUE = auto()
     TWO_VALUES = auto()  # a measurement that is bad in both directions
     YES_NO = auto()
     ADMISSION = auto()
@@ -20,18 +20,13 @@ class Control(Enum):
 class Field:
     name: str
     label: str
-    control: Control = Control.MEASUREMENT
+    control: Control = Control.ONE_VALUE
     worst: str = "min"  # which end of a day's values the field asks for, if only one
-    for_sicula: bool = True
     placeholder: str = ""
 
     @property
     def is_typed(self) -> bool:
-        return self.control is Control.NUMBER or self.is_measurement
-
-    @property
-    def is_measurement(self) -> bool:
-        return self.control in (Control.MEASUREMENT, Control.TWO_VALUES)
+        return self.control in (Control.ONE_VALUE, Control.TWO_VALUES)
 
     @property
     def slots(self) -> tuple[str, ...]:
@@ -39,79 +34,62 @@ class Field:
         return (self.name, f"{self.name}-2") if self.control is Control.TWO_VALUES else (self.name,)
 
 
-@dataclass(frozen=True)
-class Group:
-    title: str
-    side: str
-    fields: tuple[Field, ...]
+def _two(name: str, label: str = "") -> Field:
+    return Field(name, label or VARIABLES[name].label, Control.TWO_VALUES)
 
 
-def _two(name: str, for_sicula: bool = True, label: str = "") -> Field:
-    return Field(name, label or VARIABLES[name].label, Control.TWO_VALUES, for_sicula=for_sicula)
+def _highest(name: str) -> Field:
+    return Field(name, f"{VARIABLES[name].label}, highest", worst="max")
 
 
 def _dose(name: str) -> Field:
-    return Field(name, VARIABLES[name].label, Control.NUMBER, "max", False, "none")
+    return Field(name, VARIABLES[name].label, worst="max")
 
 
-def _extra_flag(name: str, label: str) -> Field:
-    return Field(name, label, Control.YES_NO, for_sicula=False)
+def _flag(name: str, label: str = "") -> Field:
+    return Field(name, label or VARIABLES[name].label, Control.YES_NO)
 
 
 # fmt: off
-GROUPS = (
-    Group("Patient", "left", (
-        Field("age", "Age", Control.NUMBER, placeholder="required"),
-        Field("admission_type", "Admission", Control.ADMISSION),
-        Field("diseases", "Chronic disease", Control.DISEASES),
-        _extra_flag("chronic_organ_failure", "Chronic organ failure or immunosuppression"),
-        Field("apache_diagnosis", "Diagnosis", Control.DIAGNOSIS, for_sicula=False),
-    )),
-    Group("Vital signs", "left", (
-        _two("heart_rate"),
-        _two("systolic_bp"),
-        _two("mean_arterial_pressure", False, "Mean pressure"),
-        _two("respiratory_rate", False),
-        _two("temperature"),
-        Field("gcs", "GCS, lowest off sedation, or just before it"),
-    )),
-    Group("Vasoactive drugs, highest dose", "left", (
-        _dose("norepinephrine"),
-        _dose("epinephrine"),
-        _dose("dopamine"),
-        _dose("dobutamine"),
-        _extra_flag("other_vasopressor", "Any other vasopressor"),
-    )),
-    Group("Breathing, worst gas", "right", (
-        Field("ventilated", "Ventilated, or on NIV or CPAP", Control.YES_NO),
-        Field("pao2", "PaO₂"),
-        Field("fio2", "with FiO₂"),
-        Field("paco2", "and PaCO₂", for_sicula=False),
-        Field("pao2_fio2", "or PaO₂/FiO₂"),
-        _two("ph", False),
-    )),
-    Group("Kidneys", "right", (
-        Field("urine_output", "Urine output"),
-        Field("urine_hours", "collected over", Control.NUMBER, placeholder="24"),
-        Field("bun", "Urea, highest", worst="max"),
-        _two("creatinine", False),
-        _extra_flag("acute_renal_failure", "Acute renal failure"),
-        _extra_flag("renal_replacement", "Renal replacement"),
-    )),
-    Group("Blood tests", "right", (
-        _two("sodium"),
-        _two("potassium"),
-        _two("bicarbonate"),
-        _two("wbc"),
-        Field("bilirubin", "Bilirubin, highest", worst="max"),
-        _two("hematocrit", False),
-        Field("platelets", "Platelets, lowest", for_sicula=False),
-    )),
-)
+FIELDS = {field.name: field for field in (
+    Field("age", "Age", placeholder="required"),
+    Field("admission_type", "Admission", Control.ADMISSION),
+    Field("diseases", "Chronic disease", Control.DISEASES),
+    Field("apache_diagnosis", "Diagnosis", Control.DIAGNOSIS),
+    Field("weight", "Weight"),
+    Field("gcs", "GCS, lowest off sedation, or just before it"),
+    Field("pao2", "PaO₂"),
+    Field("fio2", "FiO₂, same gas"),
+    Field("paco2", "PaCO₂, same gas"),
+    Field("pao2_fio2", "Or PaO₂/FiO₂"),
+    Field("spo2", "SpO₂ on the FiO₂ above, if there is no gas"),
+    Field("urine_output", "Urine output"),
+    Field("urine_hours", "Urine collected over", placeholder="24"),
+    Field("platelets", "Platelets, lowest"),
+    _two("mean_arterial_pressure", "Mean pressure"),
+    *map(_two, ("heart_rate", "systolic_bp", "respiratory_rate", "temperature", "ph")),
+    *map(_two, ("sodium", "potassium", "bicarbonate", "wbc", "hematocrit", "creatinine")),
+    *map(_highest, ("bun", "bilirubin", "lactate")),
+    *map(_dose, ("norepinephrine", "epinephrine", "dopamine", "dobutamine")),
+    *map(_dose, ("vasopressin", "phenylephrine", "metaraminol", "angiotensin_ii")),
+    _flag("other_vasopressor", "Any other vasopressor"),
+    _flag("ventilated", "Ventilated, or on NIV or CPAP"),
+    _flag("ecmo", "ECMO for the lungs"),
+    *map(_flag, ("chronic_organ_failure", "acute_renal_failure", "renal_replacement")),
+    *map(_flag, ("high_flow_oxygen", "mechanical_circulatory_support", "delirium_drug")),
+)}
 # fmt: on
 
-FIELDS = {field.name: field for group in GROUPS for field in group.fields}
-SICULA_FIELDS = {name: field for name, field in FIELDS.items() if field.for_sicula}
+GAS = ("pao2", "fio2", "pao2_fio2")
+# The paper's fields that can be left at normal. Each comes with the fields that would make its
+# normal value a contradiction: once one of those is answered, it is unknown until it is typed.
+HAS_NORMAL: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("diseases", "ventilated", "heart_rate", "temperature", "gcs", "bun"), ()),
+    **dict.fromkeys(("sodium", "potassium", "bicarbonate", "wbc", "bilirubin"), ()),
+    **dict.fromkeys(GAS, (*GAS, "spo2")),
+    "systolic_bp": ("mean_arterial_pressure",),
+    "urine_output": ("urine_hours",),
+}
 
 ADMISSIONS = {
     "medical": "Medical",
@@ -120,6 +98,8 @@ ADMISSIONS = {
 }
 NO_DISEASE = "none"
 DISEASES = ("aids", "metastatic_cancer", "hematologic_malignancy")
+# What the diagnosis search offers, and the APACHE II category of each.
+CATEGORIES = CONDITIONS | {category: category for category in DIAGNOSES}
 
 UNIT_CHOICES = {
     "temperature": "Temperature",

@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from icu_models.mortality.ui.form.fields import FIELDS, PRESETS, Field, Units, unit_of
+from icu_models.mortality.ui.form.fields import FIELDS, HAS_NORMAL, PRESETS, Field, Units, unit_of
 
 ANALYSIS = "form-analysis"
 ORIGIN = "form-origin"
-UNITS = "form-units"
-FILE_UNITS = "form-file-units"
+UNITS = "form-units"  # those beside the boxes
+OWN_UNITS = "form-own-units"  # the visitor's choice, which no file overrides
 IS_NEW = "form-result-is-new"
 VIEW = "compare-view"
 _EXACT = "form-exact"
@@ -25,6 +25,11 @@ class Typed:
     text: str
     unit: str
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is a number that names no unit of its own, as "103 F" does."""
+        return self.text[-1].isdigit()
+
 
 NOT_MEASURED = "not measured"
 
@@ -37,18 +42,11 @@ class Origin:
     """Where a filled-in form came from."""
 
     title: str
+    is_example: bool
     entry: Entry
-    # First-day columns that the form has no box for, each with the fields that it depends on.
-    kept: dict[str, tuple[Any, tuple[str, ...]]]
+    # First-day columns that the boxes cannot say: the file's value, and what the boxes gave.
+    beyond_the_form: dict[str, tuple[Any, Any]]
     left_out: str  # what the file had on this row that could not be used
-
-    def kept_for(self, entry: Entry) -> dict[str, Any]:
-        """The kept values whose fields are still as they were filled in."""
-        return {
-            column: value
-            for column, (value, names) in self.kept.items()
-            if all(entry.get(name) == self.entry.get(name) for name in names)
-        }
 
 
 def key(slot: str) -> str:
@@ -60,8 +58,7 @@ def absent_key(name: str) -> str:
 
 
 def units() -> Units:
-    """The visitor's own choice, which no file overrides: they will type the next patient in it."""
-    return st.session_state.get(UNITS) or PRESETS["US"] | st.session_state.get(FILE_UNITS, {})
+    return st.session_state.get(UNITS) or PRESETS["US"]
 
 
 def entry() -> Entry:
@@ -69,21 +66,29 @@ def entry() -> Entry:
     return {name: answer for name, answer in answers.items() if answer}
 
 
+def left_at_normal(entry: Entry) -> list[str]:
+    """The fields that show their normal value, and are scored as it."""
+    return [name for name, rivals in HAS_NORMAL.items() if entry.keys().isdisjoint((name, *rivals))]
+
+
 def _answer(field: Field) -> Any:
-    if not field.is_typed:
-        return st.session_state.get(key(field.name))
     if st.session_state.get(absent_key(field.name)):
         return NOT_MEASURED
+    if not field.is_typed:
+        return st.session_state.get(key(field.name))
     return tuple(filter(None, (typed_in(field, slot) for slot in field.slots)))
 
 
 def typed_in(field: Field, slot: str) -> Typed | None:
     """A box that shows a converted or rounded number still means the number behind it."""
     text = (st.session_state.get(key(slot)) or "").strip()
+    return behind(slot) or (Typed(text, unit_of(field.name, units())) if text else None)
+
+
+def behind(slot: str) -> Typed | None:
+    """What a box stands for, if its text was put there and not typed."""
     shown, exact = st.session_state.get(_EXACT, {}).get(slot, (None, None))
-    if exact and text == shown:
-        return exact
-    return Typed(text, unit_of(field.name, units())) if text else None
+    return exact if st.session_state.get(key(slot)) == shown else None
 
 
 def put(slot: str, shown: str, exact: Typed | None = None) -> None:
@@ -92,18 +97,28 @@ def put(slot: str, shown: str, exact: Typed | None = None) -> None:
 
 
 def forget_exact(slot: str) -> None:
-    """The visitor has typed in this box, so its text now means what it says."""
-    st.session_state.get(_EXACT, {}).pop(slot, None)
+    """Once the visitor has typed in a box, its text means what it says."""
+    if not behind(slot):
+        st.session_state.get(_EXACT, {}).pop(slot, None)
+
+
+def mark_the_rest_not_measured() -> None:
+    for name in left_at_normal(entry()):
+        st.session_state[absent_key(name)] = True
+
+
+def clear(field: Field) -> None:
+    st.session_state[absent_key(field.name)] = False
+    if field.is_typed:
+        for slot in field.slots:
+            put(slot, "")
+    else:
+        st.session_state[key(field.name)] = [] if field.name == "diseases" else None
 
 
 def reset() -> None:
     """Empty the form for the next patient. The visitor's own units stay."""
     for field in FIELDS.values():
-        if field.is_typed:
-            st.session_state[absent_key(field.name)] = False
-            for slot in field.slots:
-                put(slot, "")
-        else:
-            st.session_state[key(field.name)] = [] if field.name == "diseases" else None
+        clear(field)
     st.session_state[ANALYSIS] = st.session_state[ORIGIN] = None
-    st.session_state[FILE_UNITS] = {}
+    st.session_state[UNITS] = st.session_state.get(OWN_UNITS) or PRESETS["US"]

@@ -1,5 +1,6 @@
 """The statements that a result makes, once, for the screen and for the notes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,14 +9,15 @@ import pandas as pd
 
 from icu_models.clinical.scores import caveats
 from icu_models.clinical.scores.registry import SCORES
-from icu_models.clinical.scores.score import Component, Rules
-from icu_models.mortality.model.explain import OutOfRange, out_of_range
+from icu_models.clinical.scores.score import Component
 from icu_models.mortality.model.inputs import INPUTS
 from icu_models.mortality.ui.form import wording
 from icu_models.mortality.ui.form.analysis import Analysis
 from icu_models.mortality.ui.form.examples import PAPER_FIGURES
-from icu_models.mortality.ui.form.fields import Units
-from icu_models.mortality.ui.result.risk import percent, tenths_that_add_up
+from icu_models.mortality.ui.form.fields import DISEASES, Units
+from icu_models.mortality.ui.form.layouts import Layout
+from icu_models.mortality.ui.form.state import left_at_normal
+from icu_models.mortality.ui.result.risk import in_words, percent, tenths_that_add_up
 from icu_models.variables.dictionary import VARIABLES
 
 LIMIT = (
@@ -29,23 +31,36 @@ _COMPARED = sorted(
     dict.fromkeys(name for one in SCORES.values() for name in one.variables if name not in INPUTS),
     key=lambda name: not VARIABLES[name].possible,
 )
-_MODIFIERS = [name for one in SCORES.values() for name in one.modifiers]
 
 
 @dataclass(eq=False)
 class Facts:
     analysis: Analysis
     units: Units
-    every_score: bool
+    layout: Layout
 
     @cached_property
     def day(self) -> dict[str, Any]:
         return self.analysis.scored.first_day.iloc[0].to_dict()
 
     @property
-    def expected(self) -> tuple[str, ...]:
-        """The variables that are reported when they are missing."""
-        return (*INPUTS, *_COMPARED) if self.every_score else tuple(INPUTS)
+    def sentence(self) -> str:
+        return in_words(self.analysis.risk["sicula_risk"])
+
+    @property
+    def assumption(self) -> str:
+        count = len(self.assumed.intersection(SEVENTEEN))
+        if not count:
+            return "This assumes no ventilation." if self.assumed else ""
+        if count == 1:
+            return "This assumes that the variable left at normal was normal."
+        return f"This assumes that the {count} variables left at normal were normal."
+
+    def points(self, key: str) -> int:
+        return int(self.analysis.scored.published[key][0])
+
+    def published_risk(self, key: str) -> float:
+        return float(self.analysis.scored.published[SCORES[key].risk_column][0])
 
     @property
     def interval(self) -> str:
@@ -81,6 +96,7 @@ class Facts:
         if name == "ventilated" and not part.value[0]:
             return "not ventilated"
         value = wording.value_text(name, [part.value[0]], self.units)
+        value += ", assumed" if name in self.assumed else ""
         return value if name == key else f"{self.label(name)} {value}"
 
     def values(self, name: str) -> list:
@@ -94,84 +110,41 @@ class Facts:
         """For example "Heart rate 58–124/min"."""
         values = self.values(name)
         if not values:
-            return self.label(name)
+            return f"{self.label(name)} not measured"
         if values == [1] and not VARIABLES[name].possible:
             return self.label(name)
         return f"{self.label(name)} {wording.value_text(name, values, self.units)}"
 
-    @property
-    def entered(self) -> list[str]:
-        names = (*self.expected, *_MODIFIERS) if self.every_score else self.expected
-        return [name for name in dict.fromkeys(names) if self.values(name)]
+    @cached_property
+    def assumed(self) -> set[str]:
+        """The variables that were scored at their normal value."""
+        fields = set(left_at_normal(self.analysis.entry))
+        return fields.union(DISEASES) if "diseases" in fields else fields
+
+    def _entered(self, names: Iterable[str]) -> int:
+        return sum(bool(self.values(name)) and name not in self.assumed for name in names)
 
     @property
     def count(self) -> str:
-        sentence = f"{sum(bool(self.values(name)) for name in SEVENTEEN)} of 17 variables entered"
-        if not self.every_score:
+        sentence = f"{self._entered(SEVENTEEN)} of 17 variables entered"
+        if not self.layout.every_score:
             return sentence
-        further = sum(bool(self.values(name)) for name in _COMPARED)
         takers = [one.label for one in SCORES.values() if set(one.variables) - set(INPUTS)]
         names = " and ".join(", ".join(takers).rsplit(", ", 1))
-        return f"{sentence}, and {further} of {len(_COMPARED)} more for {names}"
-
-    @property
-    def widened(self) -> bool:
-        return not all(self.values(name) for name in INPUTS)
+        return f"{sentence}, and {self._entered(_COMPARED)} of {len(_COMPARED)} more for {names}"
 
     @cached_property
     def gaps(self) -> dict[str, str]:
-        """The variables that were not entered, under how they were left."""
-        found: dict[str, list[str]] = {"Left at normal": [], "Not measured": []}
-        for name in self.expected:
-            if not self.values(name):
-                state = "Not measured" if self._was_touched(name) else "Left at normal"
-                found[state].append(self.label(name))
-        return {state: ", ".join(names) for state, names in found.items() if names}
+        """The variables that were not entered, under what became of them."""
+        further = _COMPARED if self.layout.every_score else ()
+        found = {
+            "Left at normal": [name for name in INPUTS if name in self.assumed],
+            "Not measured": [name for name in INPUTS if not self.values(name)],
+            "Not entered, so no points": [name for name in further if not self.values(name)],
+        }
+        return {state: self._listed(names) for state, names in found.items() if names}
 
-    def _was_touched(self, name: str) -> bool:
-        boxes = ("pao2", "fio2", "pao2_fio2") if name == "pao2_fio2" else (name,)
-        return any(box in self.analysis.entry for box in boxes)
-
-    @cached_property
-    def warnings(self) -> list[str]:
-        """What could make the reader distrust the figure."""
-        analysis, origin = self.analysis, self.analysis.origin
-        day = analysis.scored.first_day
-        unscored = analysis.scored.unscored if self.every_score else caveats.unscored_values(day)
-        sentences = _that_apply(unscored | caveats.doubts(day, self.stated("pao2_fio2")))
-        if not self.values("admission_type") and not self.every_score:
-            sentences.append("No admission type: counted as medical.")
-        if origin and origin.left_out:
-            sentences.append(f"Not used from the file: {origin.left_out}.")
-        return sentences + [self._beyond(one) for one in out_of_range(analysis.model, day)]
-
-    def _beyond(self, found: OutOfRange) -> str:
-        if not INPUTS[found.name].is_number:
-            return found.sentence
-        value, span = (
-            wording.value_text(found.name, values, self.units)
-            for values in ([found.value], [found.low, found.high])
-        )
-        return (
-            f"{self.label(found.name)} {value} is outside the range that SICULA learnt from "
-            f"({span}), so its risk is less certain."
-        )
-
-    @property
-    def notes(self) -> list[str]:
-        scored = self.analysis.scored
-        if not self.every_score:
-            return _that_apply(caveats.notes(scored.first_day))
-        sentences = _that_apply(scored.notes)
-        for one in SCORES.values():
-            sentences += _that_apply(one.hints(scored.first_day))
-        gases = {"pao2_fio2_supported", "pao2_low_oxygen", "aado2_high_oxygen"}
-        if gases & set(self.analysis.kept):
-            sentences.append(
-                "Each score uses its own worst gas from the file, until a breathing field changes."
-            )
-        return sentences
-
-
-def _that_apply(rules: Rules) -> list[str]:
-    return [f"{text}." for text, rows in rules.items() if rows[0]]
+    def _listed(self, names: list[str]) -> str:
+        if set(names).issuperset(DISEASES):
+            names = [*(name for name in names if name not in DISEASES), "diseases"]
+        return ", ".join(map(self.label, names))

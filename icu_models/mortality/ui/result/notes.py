@@ -3,37 +3,46 @@
 from icu_models.clinical.scores.registry import SCORES
 from icu_models.display.shell import DISCLAIMER
 from icu_models.mortality.ui.form import wording
+from icu_models.mortality.ui.form.state import NOT_MEASURED
+from icu_models.mortality.ui.result import cautions
 from icu_models.mortality.ui.result.facts import LIMIT, Facts
-from icu_models.mortality.ui.result.risk import in_words, percent
+from icu_models.mortality.ui.result.risk import percent
 
 
 def for_notes(facts: Facts) -> str:
-    risk = facts.analysis.risk["sicula_risk"]
-    values = (
-        f"- {facts.label(name)}: {wording.value_text(name, facts.values(name), facts.units)}"
-        for name in facts.entered
-    )
+    origin, risk = facts.analysis.origin, facts.analysis.risk["sicula_risk"]
     return "\n".join(
         [
+            *(
+                [f"EXAMPLE, NOT A REAL PATIENT. {facts.source}."]
+                if origin and origin.is_example
+                else []
+            ),
             f"SICULA risk of death in hospital: {percent(risk)} ({facts.interval}).",
-            in_words(risk),
-            *(_other_scores(facts) if facts.every_score else []),
+            f"{facts.sentence} {facts.assumption}".strip(),
+            *(_score(facts, key) for key in (SCORES if facts.layout.every_score else ["saps2"])),
             f"Worst values of the first 24 h ({facts.count}):",
-            *values,
+            *(f"- {line}" for line in _values(facts)),
             *(f"{state}: {names}." for state, names in facts.gaps.items()),
-            *(["What was not entered is scored as normal."] if facts.gaps else []),
-            *facts.warnings,
-            *facts.notes,
+            *cautions.warnings(facts),
+            *cautions.notes(facts),
             LIMIT,
             f"Model: {facts.analysis.model.name}. {DISCLAIMER}",
         ]
     )
 
 
-def _other_scores(facts: Facts) -> list[str]:
-    row = facts.analysis.scored.table.iloc[0]
-    return [
-        f"{one.label} {row[key]}"
-        + (f", risk {percent(row[one.risk_column])}." if one.equation else ".")
-        for key, one in SCORES.items()
-    ]
+def _score(facts: Facts, key: str) -> str:
+    risk = f", risk {percent(facts.published_risk(key))}" if SCORES[key].equation else ""
+    return f"{SCORES[key].label} {facts.points(key)}{risk}."
+
+
+def _values(facts: Facts) -> list[str]:
+    """Each answer as it was given, then what was worked out from them."""
+    entry = facts.analysis.entry
+    given = [name for name in facts.layout.fields if entry.get(name, NOT_MEASURED) != NOT_MEASURED]
+    lines = [wording.as_entered(name, entry[name], facts.units) for name in given]
+    for derived, behind in (("pao2_fio2", "pao2"), ("urine_output", "urine_hours")):
+        if behind in given and facts.values(derived):
+            lines.append(f"Scored as: {facts.stated(derived)}")
+    return lines

@@ -5,20 +5,23 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from icu_models.mortality.ui.form import state
-from icu_models.mortality.ui.form.fields import FIELDS, SICULA_FIELDS, Field
+from icu_models.mortality.ui.form import state, wording
+from icu_models.mortality.ui.form.fields import FIELDS
+from icu_models.mortality.ui.form.layouts import Layout
 from icu_models.mortality.ui.model import SICULA
 
 if TYPE_CHECKING:
     from icu_models.mortality.ui.form.analysis import Analysis
 
+_DRAFT = "form-draft"
 _INVITATION = (
     '<div class="result invitation"><p><b>Give the age and the type of admission</b>, then any '
-    "values that you have, and press Analyse.</p><p>Where a value was both too low and too high, "
-    "type both: you need not know which is worse.</p><p>A grey value is only a reminder of "
-    "normal. If it was measured and is normal, type it.</p></div>"
+    "values that you have, and press Analyse or Enter.</p><p>Where a value was both too low and "
+    "too high, type both: you need not know which is worse.</p><p>A grey value is scored as it "
+    "stands. If you do not know that it was normal, mark it not measured: it is then averaged "
+    "over similar patients.</p></div>"
 )
-
+_AGAIN = '<div class="result invitation"><p>Press Analyse again.</p></div>'
 _OUT_OF_DATE = (
     '<div class="result"><p class="stale-notice" role="alert"><b>Out of date.</b> '
     "The form has changed since this result. Press Analyse.</p></div>"
@@ -31,41 +34,57 @@ requestAnimationFrame(() => document.querySelector(".answer, .cards, .faults")
 
 
 @st.fragment
-def show_result(every_score: bool) -> None:
-    fields = FIELDS if every_score else SICULA_FIELDS
+def show_result(layout: Layout) -> None:
     actions = st.container(key="actions")
     with actions.container(horizontal=True, gap="xsmall"):
         st.button(
-            "Analyse", type="primary", on_click=_analyse, width="stretch", shortcut="Mod+Enter"
+            "Analyse",
+            key="analyse",
+            type="primary",
+            on_click=_analyse,
+            width="stretch",
+            shortcut="Mod+Enter",
         )
         st.button("Reset", on_click=_reset)
-    analysis = _last_analysis()
-    if analysis is None:
-        st.html(_INVITATION)
-        return
-    now = state.entry()
-    changed = [name for name in fields if now.get(name) != analysis.entry.get(name)]
-    if faults := analysis.faults(fields):
-        st.html(_faults(faults, changed, fields))
+    analysis, fields, now = _last_analysis(), layout.fields, state.entry()
+    if analysis and analysis.faults(fields):
+        faults = _draft().faults(fields)
+        st.html(_faults("No result yet", faults) if faults else _AGAIN)
     else:
-        if changed:
+        changed = analysis and any(now.get(name) != analysis.entry.get(name) for name in fields)
+        if now and (changed or not analysis) and (slips := _draft().slips(fields)):
+            actions.html(_faults("Please check", slips))
+        elif changed:
             actions.html(_OUT_OF_DATE)
-        _show_answer(analysis, every_score, bool(changed))
+        if analysis:
+            _show_answer(analysis, layout, bool(changed))
+        else:
+            st.html(_INVITATION)
     if st.session_state.pop(state.IS_NEW, False):
         st.html(_BRING_INTO_VIEW % id(analysis), unsafe_allow_javascript=True)
 
 
-def _analyse() -> None:
+def _draft() -> "Analysis":
+    """What is in the form now. It is read while the visitor types, so Analyse finds that done."""
     # Imported late, here and below, so that the form is usable before pandas has loaded.
     from icu_models.mortality.ui.form.analysis import Analysis
 
-    origin = st.session_state.get(state.ORIGIN)
-    st.session_state[state.ANALYSIS] = Analysis(state.entry(), SICULA.in_use(), origin)
+    now = Analysis(state.entry(), SICULA.in_use(), st.session_state.get(state.ORIGIN))
+    last = st.session_state.get(_DRAFT)
+    if last and last.entry == now.entry and last.model is now.model and last.origin is now.origin:
+        return last
+    st.session_state[_DRAFT] = now
+    return now
+
+
+def _analyse() -> None:
+    st.session_state[state.ANALYSIS] = _draft()
     st.session_state[state.IS_NEW] = True
 
 
 def _reset() -> None:
     state.reset()
+    st.session_state.pop(_DRAFT, None)
     st.rerun()
 
 
@@ -77,21 +96,19 @@ def _last_analysis() -> "Analysis | None":
     return analysis
 
 
-def _faults(faults: dict[str, str], changed: list[str], fields: dict[str, Field]) -> str:
-    open_faults = {name: fault for name, fault in faults.items() if name not in changed}
-    if not open_faults:
-        return '<div class="result invitation"><p>Press Analyse again.</p></div>'
+def _faults(heading: str, faults: dict[str, str]) -> str:
     from icu_models.mortality.ui.result.view import macros
 
-    boxes = [state.key(slot) for name in open_faults if name for slot in fields[name].slots]
-    return macros("panel").faults(open_faults, fields, boxes)
+    titled = {wording.title(FIELDS[name], state.units()): fault for name, fault in faults.items()}
+    boxes = [state.key(slot) for name in faults for slot in FIELDS[name].slots]
+    return macros("panel").faults(heading, titled, boxes)
 
 
-def _show_answer(analysis: "Analysis", every_score: bool, changed: bool) -> None:
+def _show_answer(analysis: "Analysis", layout: Layout, changed: bool) -> None:
     from icu_models.mortality.ui.result import details, view
     from icu_models.mortality.ui.result.facts import Facts
 
-    facts = Facts(analysis, state.units(), every_score)
+    facts = Facts(analysis, state.units(), layout)
     for part in view.answer_and_working(facts, changed):
         st.html(part)
     if not changed:

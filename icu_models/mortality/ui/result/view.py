@@ -6,8 +6,9 @@ from icu_models.clinical.scores.registry import SCORES, WITH_EQUATION
 from icu_models.display.report import templates
 from icu_models.mortality.risks import MODELS
 from icu_models.mortality.ui.form.examples import PAPER_FIGURES, PAPER_NOTES
+from icu_models.mortality.ui.result import cautions
 from icu_models.mortality.ui.result.facts import LIMIT, Facts
-from icu_models.mortality.ui.result.risk import in_words, percent
+from icu_models.mortality.ui.result.risk import percent
 
 _TEMPLATES = templates(__package__)
 _TEMPLATES.globals.update(
@@ -18,7 +19,7 @@ _TEMPLATES.globals.update(
     PAPER_FIGURES=PAPER_FIGURES,
     PAPER_NOTES=PAPER_NOTES,
     LIMIT=LIMIT,
-    in_words=in_words,
+    cautions=cautions,
     percent=percent,
 )
 
@@ -29,7 +30,7 @@ def macros(name: str) -> Any:
 
 def answer_and_working(facts: Facts, changed: bool = False) -> tuple[str, str]:
     page, framed = (
-        macros("comparison" if facts.every_score else "mortality"),
+        macros("comparison" if facts.layout.every_score else "mortality"),
         macros("panel").framed,
     )
     return framed(page.answer(facts), changed, facts.source), framed(page.working(facts), changed)
