@@ -8,6 +8,7 @@ from itertools import combinations
 from icu_models.readers.mapping import RANGED_KINDS, ROLES, Mapping, split_target
 from icu_models.variables.aliases import ALIASES, VARIANTS
 from icu_models.variables.dictionary import UNDOSED_VASOPRESSORS, VARIABLES
+from icu_models.variables.outcome_names import direction, is_hospital_outcome
 from icu_models.variables.spelling import fold, words
 from icu_models.variables.units import find_unit, units_of
 from icu_models.variables.variable import PER_STAY_KINDS, Kind
@@ -57,6 +58,7 @@ UNUSED = Label()
 
 _EXTREMES = dict.fromkeys(("min", "minimum", "lowest"), "min")
 _EXTREMES |= dict.fromkeys(("max", "maximum", "highest"), "max")
+_TOTALS = {"runningtotal": "running total", "perentry": "per entry"}
 # Words that leave the variable what it was, by its kind.
 _NEUTRAL = {
     Kind.MEASUREMENT: {"serum", "plasma", "blood", "whole", "arterial", "invasive", "level"}
@@ -67,7 +69,7 @@ _NEUTRAL = {
     Kind.FLAG: {"flag", "has"},
     Kind.STATE: {"flag", "is"},
 }
-_QUALIFIERS = set(_EXTREMES).union(*_NEUTRAL.values(), {"cuff", "unit", "units"})
+_QUALIFIERS = set(_EXTREMES).union(*_NEUTRAL.values(), {"cuff", "unit", "units", "cumulative"})
 _CUFF = re.compile(r"\b(non ?invasive|nibp|nbp)\b")
 _FIRST_DAY = re.compile(r"\b((first )?24 ?(h|hrs?|hours?)|day ?1|d1|first day)\b")
 _GLUED_EXTREME = re.compile(r"\b(hr|rr|sbp|dbp|map|gcs|temp|wbc|bun|na|k|ph)(min|max)\b")
@@ -109,7 +111,10 @@ def label_of(header: str, mapping: Mapping) -> Label:
     if match is None:
         return own
     name, extreme = split_target(match.variable)
-    label = replace(own if own.name == name else Label(name), extreme=extreme, rank=-1)
+    variant = direction(fold(header)) if name == "died" else ""
+    label = replace(
+        own if own.name == name else Label(name, variant=variant), extreme=extreme, rank=-1
+    )
     if unit := match.unit and find_unit(name, match.unit):
         return replace(label, unit=unit.name, strange_unit="")
     if own.name != name:
@@ -144,7 +149,11 @@ def _without_notes(parts: list[str]) -> Label:
 
 
 def _named(parts: list[str]) -> Label:
-    return _JOINED.get("".join(parts)) or _UNORDERED.get(frozenset(parts), UNUSED)
+    joined = "".join(parts)
+    label = _JOINED.get(joined) or _UNORDERED.get(frozenset(parts), UNUSED)
+    if not label.name and is_hospital_outcome(joined):
+        return Label("died", variant=direction(joined), rank=1)
+    return label
 
 
 def _qualified(parts: list[str]) -> Label:
@@ -171,6 +180,8 @@ def _with_words(label: Label, parts: list[str]) -> Label:
             label = replace(label, extreme=_EXTREMES[part])
         elif part == "cuff" and label.name in PRESSURES:
             label = replace(label, variant="cuff")
+        elif part == "cumulative" and label.kind is Kind.VOLUME:
+            label = replace(label, variant="running total")
         elif part in ("unit", "units") and label.kind and units_of(label.name):
             label = replace(label, variant="units")
         elif label.kind is None or part not in _NEUTRAL.get(label.kind, ()):
@@ -190,6 +201,8 @@ def _with_note(label: Label, note: str) -> Label:
     folded = fold(note)
     if folded in _EXTREMES and label.kind in RANGED_KINDS:
         return replace(label, extreme=_EXTREMES[folded])
+    if folded in _TOTALS and label.kind is Kind.VOLUME:
+        return replace(label, variant=_TOTALS[folded])
     if with_unit := _with_unit(label, note) or _with_unit(label, note.replace(" per min", "/min")):
         return with_unit
     if label.name in ("time", "end_time") or label.kind is Kind.MOMENT:

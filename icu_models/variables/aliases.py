@@ -22,6 +22,8 @@ _NAMES = {
     "died": "death, dead, deceased, expired, hospital death, in-hospital death, hospital mortality,"
     " in-hospital mortality, mortality, hospital expire flag, hospital outcome, outcome,"
     " hospital discharge status, vital status",
+    "date_of_birth": "DOB, birth date, birthday, born, date de naissance, Geburtsdatum,"
+    " geboortedatum, fecha de nacimiento",
     "age": "age at admission, age on admission, age in years",
     "weight": "wt, body weight, poids",
     "sex": "gender, sexe",
@@ -125,7 +127,8 @@ _NAMES = {
     "value": "value num, val, result, result value, reading, rate, dose, amount",
     "unit": "units, UOM, value UOM, rate UOM, unit of measure, dose unit, rate unit, result unit",
     "specimen": "specimen type, sample type, sample, gas type, blood gas type, sample source,"
-    " specimen source, sample site",
+    " specimen source, sample site, specimen name, specimen category, fluid type, body fluid,"
+    " material, prélèvement",
     "status": "result status, order status, status description, observation status, record status,"
     " entry status, administration status, action, MAR action, MAR action category, statut, estado",
     "blood_pressure": "BP, ABP, art BP, arterial pressure, SBP/DBP",
@@ -139,10 +142,13 @@ _VARIANTS = {
     ("blood_pressure", "cuff"): "NIBP, NBP",
     ("bun", "urea"): "urea, urée",
     ("died", "opposite"): "survived, alive, survivor, survived to discharge, hospital survival",
+    ("status", "void"): "cancelled, canceled, cancel reason, error, entered in error, deleted,"
+    " is deleted, invalid",
     ("infection", "whole stay"): "SepsisLabel",
     # Each of these is one way to be ventilated or sedated, so several may stand side by side.
     ("ventilated", "any"): "intubated, invasive ventilation, CPAP, NIV, BiPAP,"
-    " non-invasive ventilation",
+    " non-invasive ventilation, oxygen device, O2 device, oxygen delivery device, O2 delivery"
+    " device, respiratory support",
     ("sedated", "any"): "propofol, Diprivan, midazolam infusion",
 }
 

@@ -23,6 +23,7 @@ YES = _folded("yes, y, true, t, x, oui, vrai, ja, wahr, si, sim, present")
 NO = _folded("no, n, false, f, non, faux, nein, falsch, nee, nej, não, absent")
 RUNNING = _folded("on, running, started, start")
 STOPPED = _folded("off, stopped, stop, paused, none, nil")
+ANURIC = _folded("none, nil, anuric, anuria, no urine, anurie, anurique")
 ROOM_AIR = _folded("RA, air, room air, AA, air ambiant")
 
 # Further words for (yes, no).
@@ -55,10 +56,6 @@ _CHOICE_WORDS = {
     " emergency post-operative",
     **{category: ", ".join(other_names(category)) for category in DIAGNOSES},
 }
-
-NOT_ARTERIAL = _folded("venous, ven, vein, v, VBG, capillary, cap, mixed, central, veineux")
-NOT_BLOOD = _folded("urine, urinary, CSF, pleural, ascites, ascitic, peritoneal, drain, stool")
-ARTERIAL_ONLY = frozenset({"pao2", "paco2", "ph", "sao2", "pao2_fio2", "aado2"})
 
 
 # A device's name is made of these alone, so that "off ventilator" and "weaning" are asked about.

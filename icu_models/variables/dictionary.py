@@ -62,6 +62,7 @@ _STAY = [
     Variable("discharged_at", "ICU discharge", Kind.MOMENT),
     Variable("died_at", "Time of death", Kind.MOMENT),
     Variable("died", "Died in hospital", Kind.FLAG),
+    Variable("date_of_birth", "Date of birth", Kind.MOMENT),
     Variable("age", "Age", Kind.NUMBER, (Unit("years"),), possible=(0, 120)),
     Variable("weight", "Weight", Kind.NUMBER, (Unit("kg"), Unit("lb", 0.45359237)),
              possible=(20, 500)),
@@ -179,6 +180,8 @@ VARIABLES = {
     variable.name: replace(variable, aliases=ALIASES.get(variable.name, ()))
     for variable in [*_STAY, *_BEDSIDE, *_GASES, *_BLOOD_TESTS, *_FLUIDS, *_TREATMENT_AND_EVENTS]
 }
+
+BLOOD_TESTS = frozenset(v.name for v in [*_GASES, *_BLOOD_TESTS]) - {"fio2"}
 
 # SOFA grades none of these by dose. Their units vary so much that a bare number is no dose.
 UNDOSED_VASOPRESSORS = (

@@ -1,5 +1,6 @@
 """Every unit that a file may give a variable, and how people spell it."""
 
+import re
 from functools import cache
 
 from icu_models.variables.dictionary import VARIABLES
@@ -19,6 +20,8 @@ _DOSES = (
     Unit("mg/kg/h", 1000 / 60),
     Unit("mg/kg/min", 1000),
     Unit("ng/kg/min", 0.001),
+    Unit("mg", 1000 / 60, needs="duration"),
+    Unit("µg", 1 / 60, needs="duration"),
     *_NO_DOSE,
 )
 _TIMES = (Unit("h"), Unit("min", 1 / 60), Unit("days", 24), Unit("s", 1 / 3600), CLOCK)
@@ -107,10 +110,25 @@ def units_of(name: str) -> tuple[Unit, ...]:
 
 def find_unit(name: str, text: str, *, urea: bool = False) -> Unit | None:
     """The unit that `text` spells. Under the name urea, mg/dL weighs the whole molecule."""
-    unit = _spelled(name).get(fold(text))
+    unit = _spelled(name).get(fold(text)) or _spelled(name).get(fold(_abbreviated(text)))
     if urea and (unit is None or unit.name == "mg/dL"):
         return _spelled(name).get(fold("urea " + (unit.name if unit else text)))
     return unit
+
+
+_ABBREVIATIONS = {
+    "/h": r"(/ ?|\bp[ae]r )(u|uur|hrs?|hour|heure|std|stunde|h?ora)\.?$",
+    "/min": r"(/ ?|\bp[ae]r )(mn|minute?|minuut|minuto)$",
+    "µg/kg/min": r"^gammas?$",
+    "µg": r"\b(mcg|mi[ck]rog(ram\w*)?|gamma)\b",
+    "mg": r"\bmilligram\w*",
+}
+
+
+def _abbreviated(text: str) -> str:
+    for short, pattern in _ABBREVIATIONS.items():
+        text = re.sub(pattern, short, text, flags=re.I)
+    return text
 
 
 @cache

@@ -38,7 +38,7 @@ class Unit:
     factor: float = 1.0
     offset: float = 0.0
     si_cuts: bool = False  # the point tables print their own cuts for this unit
-    needs: str = ""  # what else the conversion takes: "weight", "interval" or "concentration"
+    needs: str = ""  # what else the conversion takes: "weight", "interval", "duration"...
 
     def to_default(self, values: ArrayLike) -> np.ndarray:
         return tidy((np.asarray(values, dtype=float) + self.offset) * self.factor)

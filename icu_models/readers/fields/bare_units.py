@@ -6,8 +6,9 @@ import numpy as np
 
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.quantities import Quantities
+from icu_models.readers.fields.vocabulary import are_stray
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.question import Question
+from icu_models.readers.question import LEAVE_OUT, Question
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.units import YES_OR_NO, units_of
 from icu_models.variables.usual import COHORT_MEDIAN, HIGHEST_MEDIAN_DOSE, USUAL
@@ -19,14 +20,14 @@ SI_UNITS = ("µmol/L", "kPa", "urea mmol/L", "urea g/L")
 DIFFERENT_PATIENTS = 5
 
 
-def check_bare_units(everything: list[Quantities], patients: int, mapping: Mapping) -> None:
-    """Raise a Question about the first field whose unit cannot be taken for granted."""
-    for each in everything:
-        if len(each.bare) and (doubt := _doubt(each, patients)):
-            raise _question(each, doubt, mapping)
+def unit_questions(everything: list[Quantities], patients: int, mapping: Mapping) -> list[Question]:
+    """About the fields whose unit cannot be taken for granted."""
+    doubts = ((each, _doubt(each, patients)) for each in everything if len(each.bare))
+    if questions := [_question(each, doubt, mapping) for each, doubt in doubts if doubt]:
+        return questions
     stated = {(each.field.name, unit.name) for each in everything for unit in each.stated}
     if not any(unit in SI_UNITS or (name, unit) == ("glucose", "mmol/L") for name, unit in stated):
-        return
+        return []
     gas_units = {unit for name, unit in stated if name in GASES}
     if any(each.field.name in GASES and _only_default(each).any() for each in everything):
         gas_units.add("mmHg")
@@ -37,7 +38,9 @@ def check_bare_units(everything: list[Quantities], patients: int, mapping: Mappi
         if name not in SI_OR_NOT or (name in GASES and gas_units == {"mmHg"}):
             continue
         if len(each.bare) and _only_default(each).mean() <= 0.02 and _fits(each)[1].any():
-            raise _question(each, "fits two units, and other columns are in SI units", mapping)
+            doubt = "fits two units, and other columns are in SI units"
+            questions.append(_question(each, doubt, mapping))
+    return questions
 
 
 def _rival(name: str) -> Unit:
@@ -67,6 +70,9 @@ def _doubt(quantities: Quantities, patients: int) -> str:
     if field.name in HIGHEST_MEDIAN_DOSE:
         if np.median(bare) > HIGHEST_MEDIAN_DOSE[field.name]:
             return f"is too high for {variable.unit}"
+        impossible = variable.impossible(bare).sum()
+        if impossible and not are_stray(np.array([impossible]), len(bare)):
+            return f"has doses that are impossible in {variable.unit}"
         grades_at_one = field.name.endswith("epinephrine")
         if grades_at_one and (bare == 1).all() and 2 < len(bare) < field.present.sum():
             return "holds only 0 and 1, which may mean no and yes"
@@ -114,7 +120,7 @@ def _question(quantities: Quantities, doubt: str, mapping: Mapping) -> Question:
         )
         for unit in (units if field.name == "bun" else likely)
     }
-    options["leave this column out"] = mapping.with_column(field.column, "")
+    options[LEAVE_OUT] = mapping.with_column(field.column, "")
     prompt = f'"{field.column}" {doubt}. Which unit is it in?'
     return field.ask(prompt, f"Name it {headers}.", options)
 

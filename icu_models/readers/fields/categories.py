@@ -69,6 +69,8 @@ def _vocabulary(field: Field, keys: list[str]) -> dict[str, str]:
         known |= {
             key: "no" if known[key] == "yes" else "yes" for key in known.keys() & _BARE_ANSWERS
         }
+    elif field.label.variant == "either way":
+        known = {key: meaning for key, meaning in known.items() if key not in _BARE_ANSWERS}
     elif field.name == "died" and re.search("outcome|status", fold(field.column)):
         known = _either_way_round(field, keys, known)
     if field.name == "ventilated":

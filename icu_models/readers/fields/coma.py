@@ -51,7 +51,8 @@ def _intubated_totals(field: Field) -> dict[str, str]:
     field.note(
         "has an 11T, so its T scores already count 1 for the verbal response."
         if included
-        else "has T scores, read as eye + motor: 1 was added for the verbal response."
+        else "has T scores, read as eye + motor: 1 was added for the verbal response, so"
+        f" {min(totals.values())}T counts as {min(totals.values()) + 1}."
     )
     return {text: str(total + (not included)) for text, total in totals.items() if total <= 11}
 

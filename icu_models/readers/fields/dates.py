@@ -2,9 +2,11 @@
 
 import datetime
 import re
+import time
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from icu_models.readers.sheets.cells import Cells
@@ -62,11 +64,20 @@ def parse_dates(cells: Cells) -> Written:
     dates = Cells.from_arrow(pc.coalesce(pc.struct_field(parts, "date"), texts))
     clocks = Cells.from_arrow(pc.struct_field(parts, "clock"))
     day = np.array([_date(text) for text in dates.texts]).reshape(-1, 2)[dates.codes]
-    time = np.array([_clock(text) for text in clocks.texts]).reshape(-1, 2)[clocks.codes]
+    hour = np.array([_clock(text) for text in clocks.texts]).reshape(-1, 2)[clocks.codes]
     bad_date = dates.filled & np.isnan(day).all(axis=1)
-    bad_clock = clocks.filled & (np.isnan(time[:, 0]) | (dates.filled & (time[:, 0] > DAY)))
-    day[bad_date | bad_clock] = time[bad_date | bad_clock] = np.nan
-    return Written(day[:, 0], day[:, 1], time[:, 0], time[:, 1])
+    bad_clock = clocks.filled & (np.isnan(hour[:, 0]) | (dates.filled & (hour[:, 0] > DAY)))
+    day[bad_date | bad_clock] = hour[bad_date | bad_clock] = np.nan
+    return Written(day[:, 0], day[:, 1], hour[:, 0], hour[:, 1])
+
+
+def in_the_past(dates: np.ndarray, short_year: np.ndarray) -> np.ndarray:
+    """A birth in "45" was in 1945, since 2045 is yet to come."""
+    future = short_year & (dates > time.time())
+    earlier = pd.to_datetime(dates[future], unit="s") - pd.DateOffset(years=100)
+    dates = dates.copy()
+    dates[future] = (earlier - pd.Timestamp(0)).total_seconds()
+    return dates
 
 
 def _date(text: str) -> tuple[float, float]:

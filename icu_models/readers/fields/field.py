@@ -74,6 +74,13 @@ class Field:
         """Some of the cells, as a field of another variable."""
         return Field(self.sheet, self.column, label, self.rows[cells], rewritten.take(cells))
 
+    def only(self, cells: np.ndarray) -> "Field":
+        """Some of the cells, before they are read."""
+        units = None if self.units is None else self.units.take(cells)
+        return Field(
+            self.sheet, self.column, self.label, self.rows[cells], self.cells.take(cells), units
+        )
+
     def per_row(self, values: np.ndarray | None = None) -> np.ndarray:
         """The values, or any floats that go with them, with NaN for the sheet's other rows."""
         values = self.values if values is None else values
@@ -94,5 +101,7 @@ class Field:
     def note(self, sentence: str) -> None:
         self.notes.append(f'{self.sheet.name}: "{self.column}" {sentence}')
 
-    def ask(self, prompt: str, cure: str, options: dict[str, Mapping]) -> Question:
-        return Question(self.sheet.name, self.column, prompt, cure, options)
+    def ask(
+        self, prompt: str, cure: str, options: dict[str, Mapping], draft: Mapping | None = None
+    ) -> Question:
+        return Question(self.sheet.name, self.column, prompt, cure, options, draft)

@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from icu_models.readers.fields import doses
 from icu_models.readers.fields.coma import COMA_SCORES, spell_out_coma
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.numerals import Numerals, parse_numerals
 from icu_models.readers.fields.thousands import settled_values
+from icu_models.readers.fields.vocabulary import mapped_meanings, word_key
 from icu_models.readers.mapping import Mapping
-from icu_models.variables.answers import NO, ROOM_AIR, RUNNING, STOPPED, YES, is_missing
 from icu_models.variables.dictionary import DOSE_UNKNOWN, JUST_PAST, UNDOSED_VASOPRESSORS, VARIABLES
+from icu_models.variables.answers import ANURIC, ROOM_AIR, is_missing
 from icu_models.variables.spelling import fold
 from icu_models.variables.units import find_unit, units_of
 from icu_models.variables.variable import Kind, Unit, tidy
 
 BARE = -1
-_A_RATE = re.compile(r"\w ?/ ?(m|min|minute|h|hr|hour|d|day)$", re.I)
 _LAB_FLAG = re.compile(r"(^|\s)\(?(H|HH|L|LL|high|low|crit|critical)\)?$|\s*[*!↑↓]+$", re.I)
 
 
@@ -28,12 +29,13 @@ class Quantities:
     field: Field
     unit: np.ndarray  # for each cell, its place in `units_of`, or BARE
     side: np.ndarray  # -1 after "<", 1 after ">"
-    running: np.ndarray  # a drug given as "yes"
+    running: np.ndarray  # a drug with no dose that can be used
+    is_bare: np.ndarray  # a number that came without a unit
 
     @property
     def bare(self) -> np.ndarray:
-        """The numbers that came without a unit."""
-        values = self.field.values[(self.unit == BARE) & self.field.present]
+        """The numbers that will take the default unit."""
+        values = self.field.values[self.is_bare & ~self.running & self.field.present]
         return values[values > 0] if self.field.label.kind is Kind.INFUSION else values
 
     @property
@@ -42,8 +44,11 @@ class Quantities:
         return [units[i] for i in np.flatnonzero(np.bincount(self.unit + 1)[1:])]
 
 
-def read_quantities(field: Field, mapping: Mapping) -> Quantities:
+def read_quantities(field: Field, mapping: Mapping, *, gap: str = "") -> Quantities:
+    """`gap` is a word that this table writes for any missing value."""
     cells, units = field.cells, units_of(field.name)
+    if meant := mapped_meanings(field.column, mapping):
+        cells = cells.rewritten(lambda text: meant.get(word_key(text), text))
     if field.name in COMA_SCORES and (plain := spell_out_coma(field)):
         cells = cells.rewritten(lambda text: plain.get(text, text))
     numerals = parse_numerals(cells)
@@ -54,26 +59,33 @@ def read_quantities(field: Field, mapping: Mapping) -> Quantities:
     values = settled_values(field, numerals, commonest, mapping)
     running, unreadable = np.zeros((2, len(values)), dtype=bool)
     for i in np.flatnonzero(np.isnan(values)):
-        word = fold(cells.texts[i])
-        if field.label.kind is Kind.INFUSION and word in YES | RUNNING | NO | STOPPED:
-            values[i], running[i] = 0, word in YES | RUNNING
-        elif field.name == "fio2" and word in ROOM_AIR:
+        text = cells.texts[i]
+        if text == gap:
+            continue
+        if field.label.kind is Kind.INFUSION and (said := doses.is_running(text)) is not None:
+            values[i], running[i] = 0, said
+        elif field.name == "fio2" and fold(text) in ROOM_AIR:
             values[i] = VARIABLES["fio2"].normal
+        elif field.name in ("urine_output", "urine_daily") and fold(text) in ANURIC:
+            values[i] = 0
+            field.note(f'has "{text}", which was read as 0 mL.')
         else:
-            unreadable[i] = not is_missing(cells.texts[i])
+            unreadable[i] = not is_missing(text)
     field.values = values[cells.codes]
     field.report(unreadable[cells.codes], "not a number")
     running = running[cells.codes]
-    if field.name in UNDOSED_VASOPRESSORS:
+    is_bare = (unit == BARE) & ~unknown & ~running
+    if field.label.kind is Kind.INFUSION:
         # A number in no known unit says only whether the drug is running.
-        undosed = (unit == BARE) & (field.values > 0)
+        undosed = (field.values > 0) & (unknown | (is_bare & (field.name in UNDOSED_VASOPRESSORS)))
         if units and undosed.any():
-            field.note(f"has numbers in no known unit, such as {units[0].name}: they give no dose.")
-        field.values[undosed], running, unknown = 0, running | undosed, unknown & False
-    known = f" in {' or '.join(unit.name for unit in units[:4])}" if units else ""
-    field.leave_out(unknown, f"not a number{known}")
+            field.note(f"has numbers in no known unit, such as {units[0].name}: {doses.AT_LEAST}.")
+        running |= undosed
+    else:
+        known = f" in {' or '.join(unit.name for unit in units[:4])}" if units else ""
+        field.leave_out(unknown, f"not a number{known}")
     unit[~field.present] = BARE
-    return Quantities(field, unit, numerals.side[cells.codes], running)
+    return Quantities(field, unit, numerals.side[cells.codes], running, is_bare)
 
 
 def _units_beside(field: Field, numerals: Numerals) -> np.ndarray:
@@ -88,8 +100,6 @@ def _units_beside(field: Field, numerals: Numerals) -> np.ndarray:
 
     def place(text: str) -> int:
         found = find_unit(field.name, text, urea=label.variant == "urea")
-        if not (found or corrected) and label.kind is Kind.INFUSION and _A_RATE.search(text):
-            found = find_unit(field.name, "mL/h")  # running, at a dose that cannot be converted
         return units.index(found) if found else BARE if is_missing(text) else unknown
 
     def place_in_cell(text: str) -> int:
@@ -121,10 +131,10 @@ def separate_daily_urine(quantities: Quantities, *, timed: bool) -> None:
         field.leave_out(daily, "a rate or a daily total among plain volumes")
 
 
-def convert(quantities: Quantities, weight: np.ndarray, interval: np.ndarray | float = 24) -> None:
+def convert(quantities: Quantities, weight: np.ndarray, interval: np.ndarray | float) -> None:
     """Put the field's values in the default unit, and leave out the impossible.
 
-    `weight` (kg) and `interval` (the hours that a rate ran for) have an entry for each cell.
+    `weight` (kg) and `interval` (the hours that it ran for) have an entry for each cell.
     """
     field, variable = quantities.field, VARIABLES[quantities.field.name]
     written, units = field.values.copy(), units_of(field.name)
@@ -139,34 +149,34 @@ def convert(quantities: Quantities, weight: np.ndarray, interval: np.ndarray | f
             values = tidy(values * interval * (weight if "/kg" in unit.name else 1))
             field.report(cells & np.isnan(values), "it needs a weight and a time")
         elif unit.needs:
-            values = _dose(field, cells * values, weight if unit.needs == "weight" else np.nan)
+            divisor = {"weight": weight, "duration": weight * interval}.get(unit.needs, np.nan)
+            values = doses.per_kilogram(field, cells * values, divisor)
         field.values[cells], field.si[cells] = values[cells], unit.si_cuts
         if field.name != "fio2" and (unit.factor != 1 or unit.needs in ("weight", "interval")):
             field.note(f"was converted from {unit.name}.")
     field.unit_shown = ", ".join(units[i].name for i in used) or field.label.unit or variable.unit
     field.values[quantities.running] = DOSE_UNKNOWN
-    if field.name in UNDOSED_VASOPRESSORS:
-        too_high = variable.impossible(field.values) & (field.values > 0)
-        if too_high.any():
-            field.values[too_high] = DOSE_UNKNOWN
-            field.note("has impossible doses. They count as running, at an unknown dose.")
+    if field.label.kind is Kind.INFUSION:
+        doses.keep_impossible_doses_running(field)
     _leave_out_impossible(field, written, place)
     if field.name in COMA_SCORES:
         field.leave_out(field.values % 1 != 0, "not a whole number")
     if quantities.side.any():
-        step = 1 if field.name == "age" else JUST_PAST
-        field.values = np.clip(field.values + quantities.side * step, *variable.possible or ())
+        _step_past_bounds(field, quantities.side)
 
 
-def _dose(field: Field, amounts: np.ndarray, weight: np.ndarray | float) -> np.ndarray:
-    per_kg = tidy(amounts / weight)
-    unknown = np.isnan(per_kg) & (amounts > 0)
-    if unknown.any():
-        field.note(
-            "has doses that cannot be put in µg/kg/min (no weight, or no concentration). They"
-            " count as the lowest dose."
-        )
-    return np.where(unknown, DOSE_UNKNOWN, np.where(amounts <= 0, amounts, per_kg))
+def _step_past_bounds(field: Field, side: np.ndarray) -> None:
+    low, high = VARIABLES[field.name].possible or (-np.inf, np.inf)
+    if field.name == "age" or field.name in COMA_SCORES:
+        field.values = np.clip(field.values + side, low, high)
+        return
+    cells = np.flatnonzero((side != 0) & field.present & (field.values != DOSE_UNKNOWN))
+    cuts = field.values[cells]
+    # Even at the edge of the possible, a bound keeps a value that no plain number has.
+    values = np.clip(cuts + side[cells] * JUST_PAST, low + 2 * JUST_PAST, high - 2 * JUST_PAST)
+    field.values[cells] = values
+    for first in np.unique(values, return_index=True)[1]:
+        field.bounds[float(values[first])] = f"{'<>'[int(side[cells[first]] > 0)]}{cuts[first]:g}"
 
 
 def _leave_out_impossible(field: Field, written: np.ndarray, place: np.ndarray) -> None:

@@ -6,7 +6,7 @@ from enum import Enum
 import numpy as np
 
 from icu_models.errors import Refusal
-from icu_models.readers.fields.dates import DAY, Written, parse_dates
+from icu_models.readers.fields.dates import DAY, Written, in_the_past, parse_dates
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.numerals import parse_numerals
 from icu_models.readers.fields.thousands import settled_values
@@ -17,6 +17,7 @@ from icu_models.variables.units import CLOCK, find_unit
 
 EXCEL_1970 = 25569
 EXCEL_DAYS = (20_000, 130_000)  # far beyond the longest stay in hours
+EXCEL_BIRTHDAYS = (2_200, 130_000)  # above any year of birth
 UNIX_SECONDS = (1e8, 9e9)
 
 
@@ -97,6 +98,8 @@ def _one_column(field: Field, written: Written | None, order: str, mapping: Mapp
     written = written or Written(nothing, nothing, nothing, nothing)
     date = written.month_first if order == "mdy" else written.day_first
     clock, offset = written.clock, written.offset
+    if field.name == "date_of_birth":
+        date = in_the_past(date, ~field.cells.matching(r"\d{4}"))
     elapsed = nothing
     if (rest := np.isnan(date) & np.isnan(clock)).any():
         elapsed, stamp = _numbers(field, rest, mapping)
@@ -139,7 +142,10 @@ def _numbers(field: Field, among: np.ndarray, mapping: Mapping) -> tuple[np.ndar
     stamp = np.full(len(values), np.nan)
     if not field.label.unit:
         for (low, high), seconds in (
-            (EXCEL_DAYS, np.round((values - EXCEL_1970) * DAY)),
+            (
+                EXCEL_BIRTHDAYS if field.name == "date_of_birth" else EXCEL_DAYS,
+                np.round((values - EXCEL_1970) * DAY),
+            ),
             (UNIX_SECONDS, values),
             (np.multiply(UNIX_SECONDS, 1000), values / 1000),
         ):

@@ -11,6 +11,7 @@ from icu_models.variables.answers import UNKNOWN
 from icu_models.variables.spelling import fold
 
 MOST_WORDS = 40  # more are free text, which nobody would map
+MOST_CODES = 10  # more are a quantity
 FEW_ROWS = 3
 _WHOLE = re.compile(r"(-?[0-9]+)([.,]0*)?")
 
@@ -54,7 +55,8 @@ def words_question(
         if key and meanings[i] != UNKNOWN:
             words.setdefault(key, (cells.texts[i], meanings[i]))
     asked = [key for key, (_, meaning) in words.items() if meaning == UNANSWERED]
-    if len(asked) > MOST_WORDS:
+    numbers = [key for key in asked if re.fullmatch(r"[-\d.,% ]+", key)]
+    if len(asked) > MOST_WORDS or len(numbers) > MOST_CODES or re.search("[.,]", "".join(numbers)):
         return None
     # Beside an unknown V, an F need not be "false"; beside a 2, a 1 need not be "yes".
     doubted = {key for key in words.keys() - settled.keys() if len(key) == 1}

@@ -8,8 +8,9 @@ import numpy as np
 from icu_models.readers.labels import label_of
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheets.cells import Cells
-from icu_models.readers.sheets.heading import TIME_LIKE, TOP_ROWS, Heading, padded
+from icu_models.readers.sheets.heading import TIME_LIKE, TOP_ROWS, Heading
 from icu_models.readers.sheets.sheet import Sheet, by_header, check_size
+from icu_models.readers.sheets.tiers import padded
 from icu_models.variables.units import find_unit
 
 _SUMMARY = r"(?i)^((grand |sub)?totals?|sum|mean|average|median):?$"

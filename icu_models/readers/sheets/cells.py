@@ -101,6 +101,17 @@ class Cells:
     def rewritten(self, rewrite: Callable[[str], str]) -> "Cells":
         return Cells(self.codes, pa.array(map(rewrite, self.texts), pa.string()))
 
+    def zeroed(self, rows: np.ndarray) -> "Cells":
+        zero = pa.array([0.0 if self.is_numeric else "0"], self.distinct.type)
+        codes = np.where(rows, len(self.distinct), self.codes)
+        return Cells(codes, pa.concat_arrays([self.distinct, zero])).take(np.arange(len(self)))
+
+    def spread(self, places: np.ndarray, count: int) -> "Cells":
+        """These cells at `places` among `count` rows. The others are empty."""
+        codes = np.full(count, len(self.distinct))
+        codes[places] = self.codes
+        return Cells(codes, pa.array([*self.texts, ""], pa.string()))
+
     def filled_down(self) -> "Cells":
         """Each empty cell as the one above it, as merged cells are meant."""
         source = np.maximum.accumulate(np.where(self.filled, np.arange(len(self)), 0))

@@ -19,6 +19,7 @@ from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheets.body import under_heading
 from icu_models.readers.sheets.cells import PADDING, Cells
 from icu_models.readers.sheets.heading import TOP_ROWS, Heading, Rows, find_heading
+from icu_models.readers.sheets.row_names import over_row_names
 from icu_models.readers.sheets.sheet import Sheet, check_size
 
 SEPARATORS = ",;\t|"
@@ -40,12 +41,14 @@ def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     separator, top, heading = _dialect(name, text[:TOP_CHARACTERS], mapping)
     if f'{separator} "' in text[:TOP_CHARACTERS]:
         text = re.sub(f'(?<=[{separator}]) +"', '"', text)
-    width = _usual_width(top, heading)
+    heading = over_row_names(top, heading, mapping)
+    named = max(len(top[heading.row]), len(heading.headers))
+    width = _usual_width(top, heading, named)
     check_size(name, height, width)
     columns, widths = _parse(name, text, separator, width)
     if '"' in text:
         _check_quotes(name, columns, separator)
-    faults = _faults(columns, widths, len(top[heading.row]), heading)
+    faults = _faults(columns, widths, named, heading)
     return replace(under_heading(name, heading, columns, faults, mapping), one_dialect=True)
 
 
@@ -66,11 +69,11 @@ def _dialect(name: str, start: str, mapping: Mapping) -> tuple[str, Rows, Headin
     return max(found, key=lambda each: (each[2].known, len(each[2].headers)))
 
 
-def _usual_width(top: Rows, heading: Heading) -> int:
+def _usual_width(top: Rows, heading: Heading, named: int) -> int:
     """The header's, unless most rows end in a separator that it lacks."""
     widths = Counter(len(row) for row in top[heading.first_body_row :] if any(row))
     common = [width for width, count in widths.items() if count > max(1, widths.total() / 2)]
-    return max([len(top[heading.row]), *common, 1])
+    return max([named, *common, 1])
 
 
 def _parse(name: str, text: str, separator: str, width: int) -> tuple[list[Cells], np.ndarray]:

@@ -5,6 +5,7 @@ import pandas as pd
 
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.vocabulary import MOST_WORDS
+from icu_models.readers.labels import PRESSURES
 from icu_models.readers.tables.table import Table
 from icu_models.variables.records import DISCARD_COLUMNS, ReadReport
 
@@ -54,6 +55,8 @@ def _all_fields(table: Table) -> list[Field]:
 def _discards(table: Table, field: Field, cells: np.ndarray, cause: str) -> pd.DataFrame:
     rows = field.rows[cells]
     texts = pd.Series(field.cells.take(cells).per_row()).str.slice(0, LONGEST_TEXT)
+    if field.name == "date_of_birth":  # never written out
+        texts[:] = "…"
     values = (
         table.stay[rows],
         table.sheet.name,
@@ -76,16 +79,14 @@ def _faulty_rows(table: Table) -> pd.DataFrame:
 def _columns(table: Table) -> list[tuple[str, str, str, str, int]]:
     """In the file's order; a long file's names come after its headers."""
     found = dict.fromkeys([*table.sheet.columns, *table.unused_names], ("", "", 0))
-    for role, header in table.keys.items():
-        found[header] = (role, "", int(table.sheet.columns[header].filled.sum()))
-    for header in table.sheet.columns.keys() - {*table.unused, *table.keys.values()}:
-        found[header] = ("unit", "", int(table.sheet.columns[header].filled.sum()))
-    seen = set()
+    roles = {header: role for role, header in table.keys.items()} | table.roles
+    for header in table.sheet.columns.keys() - set(table.unused):
+        filled = int(table.sheet.columns[header].filled.sum())
+        found[header] = (roles.get(header, "unit"), "", filled)
+    first: dict[str, Field] = {}
     for field in _all_fields(table):
-        target = field.label.target
-        if field.column in seen:  # 120/80 is several fields
+        if first.setdefault(field.column, field) is field:
+            found[field.column] = (field.label.target, field.unit_shown, int(field.present.sum()))
+        elif field.name in PRESSURES and field.name != first[field.column].name:  # 120/80
             found[field.column] = ("blood_pressure", *found[field.column][1:])
-        else:
-            found[field.column] = (target, field.unit_shown, int(field.present.sum()))
-        seen.add(field.column)
     return [(table.sheet.name, column, *about) for column, about in found.items()]

@@ -11,6 +11,7 @@ from icu_models.readers.fields.dates import DAY
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheets.sheet import Sheet
 from icu_models.readers.tables.account import account
+from icu_models.readers.tables.calendar import ages_at, mark_midnights_as_dates
 from icu_models.readers.tables.clock import StayClock
 from icu_models.readers.tables.joining import join
 from icu_models.readers.tables.layouts import useful_tables
@@ -27,8 +28,8 @@ from icu_models.readers.tables.table import Table
 from icu_models.readers.tables.values import (
     convert_all,
     leave_out_bad_rows,
-    leave_out_later_renal_failure,
     read_cells,
+    read_in_order,
 )
 from icu_models.variables.records import Admissions, Records, Timelines
 from icu_models.variables.variable import Kind
@@ -55,17 +56,24 @@ def read_sheets(sheets: list[Sheet], mapping: Mapping) -> Records:
     hours = {table: clock.hours(table) for table in timed} if clock else {}
     ending = [table for table in timed if "end_time" in table.times]
     ends = {table: clock.hours(table, "end_time") for table in ending} if clock else {}
+    for table in timed:
+        read_in_order(table, numbers, hours[table], mapping)
     convert_all(tables, numbers, roster, hours, ends)
     for table in tables:
         if table.is_stay_per_row:
             check_total_against_parts(table.fields, mapping)
-        elif table.is_timed:
-            leave_out_later_renal_failure(table, hours[table])
     columns = _per_stay(tables, roster, mapping)
     columns |= {name: as_datetimes(each["seconds"].to_numpy()) for name, each in moments.items()}
+    _add_ages(columns, tables, clock, notes)
     own = extras(tables, len(roster))
     if clock is None:
         return Admissions(_frame(columns, roster), account(tables, notes), own)
+    for name in sorted(moments.keys() - {"admitted_at"}):
+        if count := mark_midnights_as_dates(moments[name], clock, hours):
+            notes.append(
+                f"{name} is a midnight with later entries that day in {count:,} of the stays, and"
+                " was read as a date."
+            )
     charted = _charted_stays(timed, len(roster))
     found = observations([(table, hours[table], ends.get(table)) for table in timed])
     check_span(found, len(roster))
@@ -85,6 +93,25 @@ def _per_stay(tables: list[Table], roster: Roster, mapping: Mapping) -> Columns:
         for column, values in stay_columns(name, sources, roster, mapping).items():
             columns[column] = pd.array(values, dtype="str") if values.dtype == object else values
     return columns
+
+
+def _add_ages(
+    columns: Columns, tables: list[Table], clock: StayClock | None, notes: list[str]
+) -> None:
+    """From the date of birth, where no age is given. The date itself goes no further."""
+    if not any("date_of_birth" in table.times for table in tables):
+        return
+    count = len(columns["patient_id"])
+    admitted, born = (
+        stay_moments(name, tables, count)["seconds"].to_numpy()
+        for name in ("admitted_at", "date_of_birth")
+    )
+    if clock:
+        admitted = np.where(np.isnan(admitted), clock.zero[:-1], admitted)
+    given = np.asarray(columns.get("age", np.full(count, np.nan)), dtype=float)
+    columns["age"] = np.fmin(
+        given, ages_at(admitted, np.where(np.isnan(given), born, np.nan), notes)
+    )
 
 
 def _frame(columns: Columns, roster: Roster) -> pd.DataFrame:

@@ -23,10 +23,15 @@ def join(tables: list[Table], mapping: Mapping, notes: list[str]) -> Roster:
     tables = sorted(tables, key=_precedence)
     founder = tables[0]
     nameless = []
-    for table in tables:
-        if founder.is_stay_per_row and table.is_stay_per_row and _continues(founder, table):
-            roster.enrol(table)
-        elif _has_ids(table):
+    lists = [
+        t
+        for t in tables
+        if founder.is_stay_per_row and t.is_stay_per_row and _continues(founder, t)
+    ]
+    if lists and (repeated := roster.enrol(lists)):
+        notes.append(f"{repeated:,} of the rows repeat a stay. Each stay counts once.")
+    for table in (table for table in tables if table not in lists):
+        if _has_ids(table):
             before = len(roster)
             roster.place(table, may_add=table is founder or not table.names <= OUTCOMES)
             if before and not table.names & founder.names:

@@ -7,6 +7,7 @@ from icu_models.readers.mapping import Mapping
 from icu_models.readers.question import Question
 from icu_models.readers.sheets.sheet import Sheet
 from icu_models.readers.tables.table import Table, understand
+from icu_models.variables.answers import is_missing
 
 READMISSIONS_AT_MOST = 0.2  # of the rows of an admission table
 ROWS_OF_A_CHART = 3  # per patient
@@ -45,7 +46,7 @@ def _nothing_known(tables: list[Table], mapping: Mapping) -> Refusal:
     table = max(with_rows, key=lambda each: len(each.unused))
     target = "heart_rate" if table.is_timed else "age"
     names = (text for header in table.unused for text in table.sheet.columns[header].texts[:20])
-    if any(label_of(text, mapping).is_charted for text in names):
+    if any(label_of(text, mapping).is_charted for text in names if not is_missing(text)):
         target = "value"  # of a long file
     return Question(
         table.sheet.name,
@@ -59,7 +60,8 @@ def _nothing_known(tables: list[Table], mapping: Mapping) -> Refusal:
 def _only_dates_admissions(table: Table) -> bool:
     """A `Date` or `Hours` beside each admission does not make an admission table a timeline."""
     time = table.times["time"]
-    ages = next((field for field in table.fields if field.name == "age"), None)
+    births = table.times["date_of_birth"].fields if "date_of_birth" in table.times else ()
+    ages = next((f for f in (*table.fields, *births) if f.name in ("age", "date_of_birth")), None)
     if table.is_long or ages is None:
         return False
     if not len(time.fields[0].rows):

@@ -11,6 +11,7 @@ from icu_models.readers import limits
 from icu_models.readers.fields.dates import DAY
 from icu_models.readers.fields.times import Scale
 from icu_models.readers.sheets.cells import Cells
+from icu_models.readers.tables.repeats import stay_numbers
 from icu_models.readers.tables.table import Table
 
 Visit = tuple[str, float | None]  # a stay_id, and the time of admission
@@ -18,14 +19,14 @@ SEVERAL_STAYS = "this patient has several stays, and {} does not say which; add 
 
 
 OF_THE_PERSON = frozenset(
-    {"age", "sex", "weight", "died", "died_at", "chronic_organ_failure"}
+    {"age", "date_of_birth", "sex", "weight", "died", "died_at", "chronic_organ_failure"}
     | {"aids", "metastatic_cancer", "hematologic_malignancy"}
 )
 
 
 @dataclass
 class Roster:
-    """The stays found so far. A repeated patient is another stay, never merged."""
+    """The stays found so far. A repeated patient is another stay, but see `repeats`."""
 
     patients: list[str] = field(default_factory=list)
     visits: list[Visit] = field(default_factory=list)
@@ -38,16 +39,21 @@ class Roster:
     def __len__(self) -> int:
         return len(self.patients)
 
-    def enrol(self, table: Table) -> None:
-        """A new stay for each row."""
-        _check_count(len(self) + len(table.sheet))
-        patients, visits, group = _identities(table)
-        table.stay = len(self) + np.arange(len(table.sheet))
-        if "patient_id" in table.keys or "stay_id" in table.keys:
-            self.patients += [patients[i] or visits[i][0] for i in group.tolist()]
-        else:
-            self.patients += map(str, (table.stay + 1).tolist())
-        self.visits += [visits[i] for i in group.tolist()]
+    def enrol(self, tables: list[Table]) -> int:
+        """A stay for each row of the first tables. Returns how many rows repeat another."""
+        _check_count(sum(len(table.sheet) for table in tables))
+        numbers, start = stay_numbers(tables), 0
+        is_new = np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0
+        for table in tables:
+            patients, visits, group = _identities(table)
+            rows = slice(start, start := start + len(table.sheet))
+            table.stay, new = numbers[rows], group[is_new[rows]].tolist()
+            if "patient_id" in table.keys or "stay_id" in table.keys:
+                self.patients += [patients[i] or visits[i][0] for i in new]
+            else:
+                self.patients += map(str, (table.stay + 1).tolist())
+            self.visits += [visits[i] for i in new]
+        return len(numbers) - len(self)
 
     def place(self, table: Table, *, may_add: bool = True) -> None:
         """Join the rows to the stays that they name."""

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from icu_models.readers.fields.dates import DAY
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.times import Scale
 from icu_models.readers.mapping import RANGED_KINDS, Mapping
@@ -17,6 +18,7 @@ Source = tuple[Table, Field]
 ROUNDING = 0.01  # between two columns that give one value in different units
 CHANGING = ("weight", "icu_type")  # during a stay
 OUTVOTED_BY = 3  # rows
+FEWEST_DATES = 3
 
 
 def per_stay_fields(tables: list[Table]) -> dict[str, list[Source]]:
@@ -157,7 +159,10 @@ def stay_moments(name: str, tables: list[Table], count: int) -> pd.DataFrame:
         rows = rows[np.isnan(seconds[table.stay[rows]]) | (date_only[table.stay[rows]] > 0)]
         stay = table.stay[rows]
         seconds[stay], offset[stay] = times.seconds[rows], times.offset[rows]
-        date_only[stay] = times.scale is Scale.DATE
+        # Several moments, all at midnight, are dates that were stored with a time.
+        known = np.unique(times.seconds[rows])
+        all_midnights = len(known) >= FEWEST_DATES and not (known % DAY).any()
+        date_only[stay] = times.scale is Scale.DATE or all_midnights
         for values in (seconds, offset, date_only):
             shared_out(values, table)
     return pd.DataFrame({"seconds": seconds, "offset": offset, "date_only": date_only > 0})
@@ -177,9 +182,10 @@ def extras(tables: list[Table], count: int) -> pd.DataFrame:
             filled = rows[cells.filled[rows]]
             code = np.full(count, -1)
             code[table.stay[filled]] = cells.codes[filled]
-            is_constant = (code[table.stay[filled]] == cells.codes[filled]).all()
+            varies = code[table.stay[filled]] != cells.codes[filled]
+            code[table.stay[filled[varies]]] = -1
             # A remark on one row of a timeline is not about the whole stay.
-            if is_constant and (table.is_stay_per_row or len(filled) * 2 > len(rows)):
+            if table.is_stay_per_row or (not varies.any() and len(filled) * 2 > len(rows)):
                 distinct = pd.Series(cells.distinct.to_pandas())
                 column = pd.Series(distinct.array.take(shared_out(code, table), allow_fill=True))
                 found[header] = found[header].combine_first(column) if header in found else column

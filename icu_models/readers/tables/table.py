@@ -1,6 +1,7 @@
 """A sheet understood: who each row is about, when, and which variables it holds."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from dataclasses import field as default
 
@@ -12,12 +13,13 @@ from icu_models.readers.labels import PRESSURES, UNUSED, Label, label_of
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheets.cells import Cells
 from icu_models.readers.sheets.sheet import Sheet
-from icu_models.variables.answers import ARTERIAL_ONLY, NOT_ARTERIAL, NOT_BLOOD, is_missing
+from icu_models.variables.answers import is_missing
 from icu_models.variables.spelling import words
 from icu_models.variables.units import find_unit
 from icu_models.variables.variable import Kind
 
-_SINGLE = ("patient_id", "stay_id", "variable", "value", "unit", "specimen")
+_SINGLE = ("patient_id", "stay_id", "variable", "value", "unit")
+_QUALIFYING = ("specimen", "status")  # see `rows`
 _PRESSURE = re.compile(
     r"(\d{1,3}) ?/ ?(\d{1,3}) ?(?:mm ?hg)? ?(?:[(/] ?(\d{1,3}) ?\)?)? ?(?:mm ?hg)?", re.I
 )
@@ -34,6 +36,7 @@ class Table:
     unread: list[Field]  # reported, but of no variable
     stay: np.ndarray = default(init=False)  # for each row, once placed; -1 for none
     shared: list[tuple[int, int]] = default(default_factory=list)  # a stay, and one with its row
+    roles: dict[str, str] = default(default_factory=dict)  # of further headers
 
     @property
     def is_timed(self) -> bool:
@@ -60,6 +63,22 @@ class Table:
     def key(self, role: str) -> Cells | None:
         return self.sheet.columns[self.keys[role]] if role in self.keys else None
 
+    def set_aside(self, field: Field) -> None:
+        """The field's column is the user's own after all."""
+        self.fields.remove(field)
+        (self.unused if field.column in self.sheet.columns else self.unused_names).append(
+            field.column
+        )
+
+    def drop(self, rows: np.ndarray, cause: str, among: Callable[[Field], bool]) -> None:
+        """Report some rows of some fields, and go on as if they had never been written."""
+        for place, field in enumerate(self.fields):
+            if among(field) and (unwanted := rows[field.rows]).any():
+                dropped = field.only(np.flatnonzero(unwanted))
+                dropped.report(np.ones(len(dropped.rows), dtype=bool), cause)
+                self.unread.append(dropped)
+                self.fields[place] = field.only(np.flatnonzero(~unwanted))
+
 
 def understand(sheet: Sheet, mapping: Mapping) -> Table:
     labels = {header: label_of(header, mapping) for header in sheet.columns}
@@ -76,19 +95,25 @@ def understand(sheet: Sheet, mapping: Mapping) -> Table:
     for each in fields:
         if each.label.kind is Kind.MOMENT or each.name in ("time", "end_time"):
             dated.setdefault(each.name, []).append(each)
+    ages = [len(each.rows) for each in fields if each.name == "age"]
+    # Beside a full column of ages, a date of birth can only raise needless questions.
+    spare = dated.pop("date_of_birth", []) if len(sheet) in ages else []
+    roles = {each.column: each.name for each in spare}
+    fields = [each for each in fields if each not in spare]
     times = read_times(dated, mapping) if dated else {}
     if "time" not in times:
         times.pop("end_time", None)
     fields = [part for each in fields if each.name not in dated for part in _pressures(each)]
     used = {each.column for each in [*fields, *(f for t in times.values() for f in t.fields)]}
     used |= {*keys.values(), *(h for h, label in labels.items() if label.variant == "units")}
-    unused = [header for header in sheet.columns if header not in used]
+    roles |= {each.column: each.name for each in dated.get("date_of_birth", ())}
+    unused = [header for header in sheet.columns if header not in used | roles.keys()]
     unread = [each for each in fields if each.name == "blood_pressure"]
     for each in unread:
         missing = np.array([is_missing(text) for text in each.cells.texts], dtype=bool)
         each.report(~missing[each.cells.codes], "not written as 120/80")
     fields = [each for each in fields if each not in unread]
-    return Table(sheet, keys, fields, times, unused, unused_names, unread)
+    return Table(sheet, keys, fields, times, unused, unused_names, unread, roles=roles)
 
 
 def _wide_fields(sheet: Sheet, labels: dict[str, Label], keys: dict[str, str]) -> list[Field]:
@@ -110,7 +135,7 @@ def _wide_fields(sheet: Sheet, labels: dict[str, Label], keys: dict[str, str]) -
             sheet.columns.get(units.get(label.name, "")),
         )
         for header, label in labels.items()
-        if label.name and label.name not in _SINGLE and label.variant != "units"
+        if label.name and label.name not in _SINGLE + _QUALIFYING and label.variant != "units"
     ]
 
 
@@ -120,7 +145,7 @@ def _is_long(
     """Whether there is a column of values and one of their names, whatever that is called."""
     if "value" in keys and not (keys.get("variable") and labels[keys["variable"]].rank <= 0):
         known = {
-            header: sum(bool(label_of(text, mapping).kind) for text in cells.texts[:300])
+            header: sum(bool(label_of(t, mapping).kind) for t in cells.texts[:300] if t != "NA")
             for header, cells in sheet.columns.items()
             if not cells.is_numeric
             and (labels[header].name == "variable" or (labels[header] == UNUSED))
@@ -176,19 +201,3 @@ def _pressures(field: Field) -> list[Field]:
                 field.part(np.flatnonzero(cells.filled), replace(field.label, name=name), cells)
             )
     return parts
-
-
-def leave_out_other_specimens(table: Table) -> None:
-    """A venous gas is not an arterial one, and a urine sodium is not the blood's."""
-    specimen = table.key("specimen")
-    kinds = [set(words(text)) for text in specimen.texts] if specimen is not None else []
-    venous = np.array([bool(kind & NOT_ARTERIAL) for kind in kinds], dtype=bool)
-    not_blood = np.array([bool(kind & NOT_BLOOD) for kind in kinds], dtype=bool)
-    named_venous = {"venous", "vbg"} & set(words(table.sheet.name.rpartition("/")[2]))
-    for field in table.fields:
-        if specimen is not None and field.label.kind is Kind.MEASUREMENT:
-            codes = specimen.codes[field.rows]
-            field.leave_out(not_blood[codes], "not a blood sample")
-            field.leave_out(venous[codes] & (field.name in ARTERIAL_ONLY), "not an arterial sample")
-        elif named_venous and field.name in ARTERIAL_ONLY:
-            field.leave_out(field.present, "not an arterial sample, by the name of its file")

@@ -1,0 +1,114 @@
+"""Whether a column of numbers, taken as a whole, holds measurements at all."""
+
+import re
+
+import numpy as np
+
+from icu_models.readers.fields.quantities import Quantities
+from icu_models.readers.fields.vocabulary import MOST_WORDS, mapped_meanings
+from icu_models.readers.mapping import UNANSWERED, Mapping
+from icu_models.readers.question import LEAVE_OUT, Question, WordsQuestion
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.units import units_of
+from icu_models.variables.variable import Kind
+
+HIGHEST_CODE = 6
+FEWEST_CELLS = 3
+FEWEST_STAYS = 5  # where the numbers could also be true
+_ARE_CODES = ("gcs_eye", "gcs_verbal", "gcs_motor", "urine_hours")
+_CLASS = re.compile(r"(?P<below>[<≤])|(?P<above>[>≥]|[\d.,]+ ?\+$)|[\d.,]+ ?(?:[-–]|to) ?<?=?\d")
+
+
+def leave_out_classes(quantities: Quantities) -> None:
+    """Nothing but `>=7.25` and `<7.25` says where a cut lies, and not what was measured."""
+    field, cells = quantities.field, quantities.field.cells
+    if field.label.kind is Kind.INFUSION or cells.is_numeric or len(cells.distinct) > MOST_WORDS:
+        return
+    matches = [_CLASS.match(text) for text in cells.texts]
+    is_class = np.array([match is not None for match in matches], dtype=bool)[cells.codes]
+    if is_class.sum() < 2 or (field.present & ~is_class).any():
+        return
+    kinds = np.array([match.lastgroup or "range" if match else "" for match in matches])[
+        cells.codes
+    ]
+    normal = VARIABLES[field.name].normal
+    if normal is None:
+        are_classes = len(set(kinds[is_class])) > 1
+    else:
+        # A limit of detection, such as platelets <20, leaves the normal value out.
+        unit = (*quantities.stated, *units_of(field.name), None)[0]
+        cuts = unit.to_default(field.values) if unit else field.values
+        holds_normal = np.where(kinds == "below", cuts > normal, cuts < normal)
+        are_classes = bool(holds_normal.any()) or "range" in kinds
+    if are_classes:
+        field.leave_out(is_class, "a class, in a column that holds no measurement")
+
+
+def codes_question(quantities: Quantities, stays: int, mapping: Mapping) -> Question | None:
+    """A few small whole numbers with no unit are more likely flags, classes or points."""
+    field = quantities.field
+    numbers = field.values[field.present & quantities.is_bare]
+    if len(numbers) < 2 or field.name in _ARE_CODES or not 0 < numbers.max() <= 9:
+        return None
+    if (numbers % 1).any() or numbers.min() < 0 or mapped_meanings(field.column, mapping):
+        return None
+    codes = [str(code) for code in np.unique(numbers).astype(int)]
+    if field.label.kind is Kind.INFUSION:
+        return _yes_and_no_question(quantities, codes, mapping)
+    if not _are_codes(quantities, numbers, stays):
+        return None
+    target, units = field.label.target, units_of(field.name)
+    options = {
+        f"They are measurements in {unit.name}": mapping.with_column(
+            field.column, target, unit.name
+        )
+        for unit in units[:2]
+    }
+    as_written = mapping.amended(field.column, target, values={code: code for code in codes})
+    cure = f'name it "{target} ({units[0].name})"' if units else "map each to itself in `values`"
+    return field.ask(
+        f'"{field.column}" holds only {", ".join(codes)}, which look like codes or classes. Are'
+        f" they measurements of {field.name}?",
+        f'If not, remove the column or map it to "". If so, {cure}.',
+        {LEAVE_OUT: mapping.with_column(field.column, "")}
+        | (options or {"They are measurements": as_written}),
+        mapping.with_column(field.column, ""),
+    )
+
+
+def _are_codes(quantities: Quantities, numbers: np.ndarray, stays: int) -> bool:
+    field = quantities.field
+    variable, distinct = VARIABLES[field.name], np.unique(numbers)
+    impossible = variable.impossible(distinct)
+    if len(numbers) < FEWEST_CELLS or distinct[0] > 1 or distinct[-1] > HIGHEST_CODE:
+        return False
+    if impossible.all():
+        return False  # each is left out as it is
+    if variable.kind is Kind.VOLUME and field.name != "urine_output":
+        return True
+    repeats = len(numbers) >= 2 * len(distinct)
+    if variable.kind is Kind.NUMBER:
+        return repeats
+    if variable.normal is not None and variable.normal <= HIGHEST_CODE and not impossible.any():
+        in_a_run = len(distinct) > 1 and (np.diff(distinct) == 1).all()
+        has_decimals = field.cells.matching(r"[.,]\d").any() and distinct[0] > 0
+        return bool(in_a_run and repeats and stays >= FEWEST_STAYS and not has_decimals)
+    # One patient can stay anuric, or without white cells, but a cohort cannot.
+    return stays >= FEWEST_CELLS or bool(repeats and distinct[-1] <= 2 and impossible.any())
+
+
+def _yes_and_no_question(
+    quantities: Quantities, codes: list[str], mapping: Mapping
+) -> Question | None:
+    """With no 0 for the patients who are off the drug, 2 is likely to mean no."""
+    field = quantities.field
+    is_a_flag = not units_of(field.name)
+    if not ({"2"} if is_a_flag else {"1", "2"}) <= set(codes) <= {"1", "2", "3", "8", "9"}:
+        return None
+    if not is_a_flag and ("3" in codes or re.search(r"[(\[].*/", field.column)):
+        return None
+    target = field.label.target
+    words = dict.fromkeys(codes, UNANSWERED)
+    question = WordsQuestion(field.sheet.name, field.column, target, words, mapping)
+    question.options["They are doses"] = question.answered({code: code for code in codes})
+    return question

@@ -1,0 +1,65 @@
+"""Which of several columns is death in hospital."""
+
+import numpy as np
+
+from icu_models.readers.fields.field import Field
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.question import Question
+from icu_models.readers.sheets.cells import Cells
+from icu_models.readers.tables.table import Table
+from icu_models.variables.outcome_names import may_be_an_outcome, names_the_hospital
+from icu_models.variables.spelling import fold
+
+MOST_ANSWERS = 4  # died, survived, unknown and empty
+
+
+def choose_outcome(tables: list[Table], mapping: Mapping, notes: list[str]) -> Question | None:
+    """Keep the mapped column, or else one that says hospital. Between others, ask."""
+    found = [(t, f) for t in tables for f in t.fields if f.name == "died" and len(f.rows)]
+    for table, field in found:
+        # Tables of the same variables hold other stays, and so are no rivals.
+        rivals = [f for t, f in found if t is table or t.names != table.names]
+        best = max(rivals, key=_certainty)
+        if _certainty(field) < _certainty(best):
+            table.set_aside(field)
+            notes.append(f'The outcome is "{best.column}", so "{field.column}" was not used.')
+    vague = [(t, f) for t, f in found if f in t.fields and not _certainty(f) and not t.is_long]
+    return next(filter(None, (_question(table, field, mapping) for table, field in vague)), None)
+
+
+def _certainty(field: Field) -> int:
+    return 2 if field.label.is_mapped else int(names_the_hospital(fold(field.column)))
+
+
+def _question(table: Table, field: Field, mapping: Mapping) -> Question | None:
+    columns = table.sheet.columns
+    rivals = [f.column for f in table.fields if f.name == "died" and f is not field]
+    if field.label.rank > 0 or field.label.variant:  # `died` is the manual's name for it
+        rivals += [
+            header
+            for header in table.unused
+            if may_be_an_outcome(fold(header))
+            and 1 < len(columns[header].distinct) <= MOST_ANSWERS
+            and not mapping.match(header)
+        ]
+    rivals = [header for header in rivals if _differ(columns[field.column], columns[header])]
+    if not rivals:
+        return None
+    headers, neither = [field.column, *rivals], mapping
+    for header in headers:
+        neither = neither.with_column(header, "")
+    options = {f'Use "{header}"': neither.with_column(header, "died") for header in headers}
+    listed = " and ".join(f'"{header}"' for header in headers)
+    return field.ask(
+        f"{listed} may each be the outcome, and they differ. Which is death in hospital?",
+        'Name that column "hospital death", or match it to died with --mapping.',
+        options | {"None of them": neither},
+    )
+
+
+def _differ(one: Cells, other: Cells) -> bool:
+    """Whether they divide the rows differently, whatever words they use."""
+    both = one.filled & other.filled
+    ours, theirs = one.codes[both].astype(np.int64), other.codes[both]
+    pairs = len(np.unique(ours * len(other.distinct) + theirs))
+    return pairs > min(len(np.unique(ours)), len(np.unique(theirs)))

@@ -1,0 +1,177 @@
+"""Rows that say they never happened, or that their sample was not blood."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from icu_models.readers.fields.field import Field
+from icu_models.readers.fields.vocabulary import (
+    are_stray,
+    mapped_meanings,
+    word_key,
+    words_question,
+)
+from icu_models.readers.labels import Label, label_of
+from icu_models.readers.mapping import UNANSWERED, Mapping
+from icu_models.readers.question import Question
+from icu_models.readers.sheets.cells import Cells
+from icu_models.readers.tables.table import Table
+from icu_models.variables.answers import NO, UNKNOWN, YES, is_missing
+from icu_models.variables.dictionary import BLOOD_TESTS
+from icu_models.variables.row_words import ARTERIAL_ONLY, specimen_meaning, status_meaning
+from icu_models.variables.spelling import words
+from icu_models.variables.variable import Kind
+
+MOST_KINDS = 60  # in a column that is recognised by its words alone
+_RUNS = (Kind.INFUSION, Kind.STATE)
+_GIVEN = (*_RUNS, Kind.VOLUME, Kind.MARK)
+
+
+@dataclass(frozen=True)
+class Role:
+    """A column that qualifies the other cells of its row."""
+
+    name: str
+    meaning: Callable[..., str | None]
+    concerns: Callable[[Field], bool]
+    usual: str  # the meaning that changes nothing
+
+
+STATUS = Role("status", status_meaning, lambda field: True, "done")
+SPECIMEN = Role("specimen", specimen_meaning, lambda field: field.name in BLOOD_TESTS, "blood")
+
+
+def screen_rows(table: Table, mapping: Mapping) -> list[Question | None]:
+    """Take such rows out of the table's fields, and report them. Call it before they are read."""
+    questions = []
+    for header in list(table.unused):
+        label, cells = label_of(header, mapping), table.sheet.columns[header]
+        for role in (STATUS, SPECIMEN):
+            if label.name != role.name and (
+                label.name or not _may_hide_a_role(table, label, cells)
+            ):
+                continue
+            rows = _rows_of([field for field in table.fields if role.concerns(field)], table)
+            said = cells.take(rows)
+            if label.name or _shows_by_its_words(role, table, cells, rows):
+                meanings = _meanings(role, label, said, mapped_meanings(header, mapping))
+                if _is_namesake(table, label, said, meanings):
+                    continue
+                name = table.sheet.name
+                questions.append(words_question(name, header, role.name, said, meanings, mapping))
+                _apply(role, table, header, _by_row(table, rows, said, meanings))
+                break
+    named_venous = {"venous", "vbg"} & set(words(table.sheet.name.rpartition("/")[2]))
+    if named_venous and "specimen" not in table.roles.values():
+        cause = "not an arterial sample, by the name of its file"
+        table.drop(np.ones(len(table.sheet), bool), cause, lambda f: f.name in ARTERIAL_ONLY)
+    return questions
+
+
+def _rows_of(fields: list[Field], table: Table) -> np.ndarray:
+    """In a long table a stop may have no value, so a status is read on every drug's row."""
+    used = np.zeros(len(table.sheet), dtype=bool)
+    for field in fields:
+        used[_named_rows(table, field) if field.label.kind in _RUNS else field.rows] = True
+    return np.flatnonzero(used)
+
+
+def _named_rows(table: Table, field: Field) -> np.ndarray:
+    names = table.key("variable")
+    if names is None or field.column in table.sheet.columns:
+        return field.rows
+    return np.flatnonzero((names.codes == names.texts.index(field.column)) & ~table.sheet.faulty)
+
+
+def _may_hide_a_role(table: Table, label: Label, cells: Cells) -> bool:
+    is_words = not cells.is_numeric and len(cells.distinct) <= MOST_KINDS
+    return is_words and not label.is_mapped and not table.is_stay_per_row
+
+
+def _shows_by_its_words(role: Role, table: Table, cells: Cells, rows: np.ndarray) -> bool:
+    """Whatever its header. "Urine" on all of a patient's rows is their infection, not a sample."""
+    meanings = np.array([role.meaning(text, strictly=True) or "" for text in cells.texts])
+    known = meanings[cells.codes[rows[cells.filled[rows]]]]
+    if not (known != "").any() or (known != "").mean() < 1 / 3:
+        return False
+    if set(known) == {role.usual} or (set(known) == {role.usual, ""} and role is STATUS):
+        return False
+    if role is SPECIMEN:
+        vital = [
+            f for f in table.fields if f.label.kind is Kind.MEASUREMENT and not role.concerns(f)
+        ]
+        return not (meanings[cells.codes[_rows_of(vital, table)]] == "not blood").any()
+    return table.is_long
+
+
+def _meanings(role: Role, label: Label, said: Cells, mapped: dict[str, str]) -> list[str]:
+    def own(text: str) -> str | None:
+        if label.variant != "void":
+            return role.meaning(text)
+        is_set = word_key(text) in YES or text.strip("0.,").isdigit()
+        return "cancelled" if is_set else "done" if word_key(text) in {*NO, "0"} else None
+
+    return [
+        mapped.get(word_key(text)) or own(text) or (UNKNOWN if is_missing(text) else UNANSWERED)
+        for text in said.texts
+    ]
+
+
+def _is_namesake(table: Table, label: Label, said: Cells, meanings: list[str]) -> bool:
+    """`Status` may be the patient's, and `Sample` a tube's number."""
+    if label.is_mapped:
+        return False
+    if label.name == "status" and table.is_stay_per_row:
+        return "cancelled" not in meanings
+    if not set(meanings) <= {UNKNOWN, UNANSWERED}:
+        return False
+    if label.name == "status":
+        return not table.is_long or meanings.count(UNANSWERED) < 2
+    return bool(said.matching(r"\d\d").any())
+
+
+def _by_row(
+    table: Table, rows: np.ndarray, said: Cells, meanings: list[str]
+) -> dict[str, np.ndarray]:
+    """The rows of each meaning. Unknown words cost their rows, unless the column is free text."""
+    found = {meaning: np.zeros(len(table.sheet), dtype=bool) for meaning in meanings}
+    for meaning, has_it in found.items():
+        has_it[rows] = (np.array(meanings) == meaning)[said.codes]
+    counts = np.bincount(said.codes, minlength=len(meanings))
+    if meanings and not are_stray(counts[np.array(meanings) == UNANSWERED], len(rows)):
+        found.pop(UNANSWERED, None)
+    return found
+
+
+def _apply(role: Role, table: Table, header: str, rows: dict[str, np.ndarray]) -> None:
+    table.unused.remove(header)
+    table.roles[header] = role.name
+    effects: dict[str, tuple[str, Callable[[Field], bool]]] = {
+        UNANSWERED: (f"its {role.name} is not known", role.concerns),
+        "not blood": ("not a blood sample", role.concerns),
+        "venous blood": ("not an arterial sample", lambda field: field.name in ARTERIAL_ONLY),
+        "cancelled": ("cancelled or in error", role.concerns),
+        "not given": ("not given", lambda field: table.is_long or field.label.kind in _GIVEN),
+    }
+    if "stopped" in rows and table.is_timed:
+        _stop(table, rows["stopped"])
+    for meaning in effects.keys() & rows.keys():
+        table.drop(rows[meaning], *effects[meaning])
+
+
+def _stop(table: Table, stopped: np.ndarray) -> None:
+    """A stop is a rate of 0. A row with an end of its own ran until then, and is kept."""
+    if end := table.times.get("end_time"):
+        stopped = stopped & (np.isnan(end.seconds) | (end.seconds == table.times["time"].seconds))
+        end.seconds[stopped] = np.nan
+    table.drop(stopped, "not given", lambda field: field.label.kind in (Kind.VOLUME, Kind.MARK))
+    for place, field in enumerate(table.fields):
+        stops = _named_rows(table, field) if field.label.kind in _RUNS else field.rows[:0]
+        if len(stops := stops[stopped[stops]]):
+            rows = np.union1d(field.rows, stops)
+            is_wide = field.column in table.sheet.columns
+            column = table.sheet.columns[field.column if is_wide else table.keys["value"]]
+            units = field.units and field.units.spread(np.searchsorted(rows, field.rows), len(rows))
+            cells = column.take(rows).zeroed(stopped[rows])
+            table.fields[place] = replace(field, rows=rows, cells=cells, units=units)
