@@ -10,8 +10,10 @@ import pandas as pd
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.mortality.scoring import score_records
 from icu_models.readers.read import read
+from icu_models.readers.yields import require_a_score, require_measurements
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.sepsis.trajectory import follow
+from icu_models.variables.records import Records
 
 FilePath = str | PathLike[str]
 
@@ -35,6 +37,8 @@ def score(
     """
     records = read(data, mapping=mapping, date_order=date_order)
     scored = score_records(records, hours=hours, model=SiculaModel.load(_path(model)))
+    if _must_yield(data, records):
+        require_a_score(require_measurements(records), scored.refusals)
     return _with_report(scored.details() if details else scored.table, records.report.lines())
 
 
@@ -59,6 +63,8 @@ def trajectory(
     records = read(data, mapping=mapping, date_order=date_order)
     severity = SeverityModel.load(_path(model))
     trajectory = follow(records, model=severity, assume_infection=assume_infection)
+    if _must_yield(data, records):
+        require_a_score(require_measurements(records), trajectory.problems)
     return _with_report(trajectory.table, records.report.lines() + trajectory.notes())
 
 
@@ -102,6 +108,11 @@ def validate(
     lines = [*records.report.lines(), said.headline, *said.findings, *result["cautions"]]
     table.attrs = {"report": lines, "analyses": result}
     return table
+
+
+def _must_yield(data: Any, records: Records) -> bool:
+    """A frame that was understood whole gets its rows back, each with its reason."""
+    return not isinstance(data, pd.DataFrame) or bool(records.report.unused_columns)
 
 
 def _listed(texts: str | Sequence[str]) -> Sequence[str]:

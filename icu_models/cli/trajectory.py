@@ -9,6 +9,7 @@ import pandas as pd
 from icu_models.cli.options import add_input_arguments, read_batches
 from icu_models.cli.output import add_table_argument, write_tables
 from icu_models.cli.terminal import tell
+from icu_models.readers.yields import require_a_score
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.sepsis.trajectory import follow
 
@@ -32,6 +33,7 @@ def _tables(args: argparse.Namespace) -> Iterator[pd.DataFrame]:
     model = SeverityModel.load(args.model)
     for records in read_batches(args):
         trajectory = follow(records, model=model, assume_infection=args.assume_infection)
+        require_a_score(records, trajectory.problems)
         table = trajectory.table
         tell(*trajectory.notes())
         yield table

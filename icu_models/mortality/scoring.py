@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from icu_models.clinical import phrases
+from icu_models.clinical.contradictions import contradictions
 from icu_models.clinical.first_day import first_day
 from icu_models.clinical.rows import identifiers, only_where
 from icu_models.clinical.scores import caveats
@@ -59,8 +60,15 @@ class Scored:
         return reasons
 
     @cached_property
+    def doubts(self) -> dict[str, np.ndarray]:
+        """What was scored as given, but cannot all be true."""
+        found, too_high = contradictions(self.records, until=24), caveats.RATIO_TOO_HIGH
+        return found | {too_high: found[too_high] | caveats.doubts(self.first_day)[too_high]}
+
+    @cached_property
     def notes(self) -> dict[str, np.ndarray]:
-        notes = caveats.notes(self.first_day)
+        notes, unanswered = caveats.notes(self.first_day), caveats.UNANSWERED_VENTILATION
+        notes[unanswered] = caveats.doubts(self.first_day)[unanswered]
         if "long_gap" in self.records.stays:
             notes[caveats.LONG_GAP] = self.records.stays["long_gap"].to_numpy(bool)
         for score in self.scores.values():
@@ -73,7 +81,7 @@ class Scored:
         day, scored = self.first_day, self.refusals == ""
         learned = self.model.risks(day, self.scores)
         figures = self.published | {name: learned[name].to_numpy() for name in learned}
-        reasons = [phrases.listed(self.unscored)]
+        reasons = [phrases.listed(self.doubts), phrases.listed(self.unscored)]
         if isinstance(self.records, Timelines):
             extended = self.model.extended_risk(self.records, day, self.hours)
             figures["extended_risk"] = extended["extended_risk"].to_numpy()
@@ -109,6 +117,7 @@ class Scored:
                     source = np.where(component.missing, "", component.variable)
                     columns[f"{name}_{key}_from"] = source
         working = pd.DataFrame(columns | _given(self.records), index=self.table.index)
+        working = _with_bounds(working, self.records.report.bounds)
         ours = pd.concat([self.table, working], axis=1)
         extras = self.records.extras.rename(columns={name: f"{name} (given)" for name in ours})
         return pd.concat([ours, extras], axis=1)
@@ -134,6 +143,15 @@ def _given(records: Records) -> dict[str, pd.Series | np.ndarray]:
                 _known(stays[column].to_numpy()) if stays[column].dtype == float else stays[column]
             )
     return given
+
+
+def _with_bounds(working: pd.DataFrame, bounds: dict[float, str]) -> pd.DataFrame:
+    """A column that holds a bound becomes text: as a number, "<20" would be printed as 20."""
+    for name, values in working.items() if bounds else ():
+        if values.dtype == float and values.isin(bounds).any():
+            texts = values.map(lambda value: bounds.get(value, f"{value:g}"), na_action="ignore")
+            working[name] = texts.astype("str")
+    return working
 
 
 def _known(values: np.ndarray) -> np.ndarray:

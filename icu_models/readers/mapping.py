@@ -72,7 +72,11 @@ class Match:
         if self.running_total not in (None, True, False):
             raise Refusal("In the mapping, running_total must be true or false.")
         for word, meaning in self.values.items():
-            if self.variable and not _can_mean(self.variable, meaning):
+            if (
+                self.variable
+                and meaning != UNANSWERED
+                and not meaning_named(self.variable, meaning)
+            ):
                 choices = ", ".join(meanings_of(self.variable)) or "no values"
                 raise Refusal(
                     f'The mapping says that "{word}" means "{meaning}", but {self.variable} takes'
@@ -96,17 +100,14 @@ def _holds_numbers(target: str) -> bool:
     return variable is not None and variable.kind in (*RANGED_KINDS, Kind.NUMBER)
 
 
-def _can_mean(target: str, meaning: str) -> bool:
-    is_number = _holds_numbers(target) and any(map(str.isdigit, meaning))
-    return is_number or meaning == UNANSWERED or meaning_named(target, meaning) is not None
-
-
 def meaning_named(target: str, text: str) -> str | None:
-    """The one of `meanings_of` that a mapping's text spells."""
+    """The number, or the one of `meanings_of`, that a mapping's text spells."""
+    if _holds_numbers(target) and any(map(str.isdigit, text)):
+        return text
     named = {fold(meaning): meaning for meaning in meanings_of(target)}
-    if target in VARIABLES:
-        named = answers(target) | named
-    return named.get(fold(text))
+    name = split_target(target)[0]
+    synonym = answers(name).get(fold(text), "") if name in VARIABLES else ""
+    return named.get(fold(text)) or named.get(fold(synonym))
 
 
 @dataclass(frozen=True)

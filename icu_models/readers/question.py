@@ -59,8 +59,9 @@ class WordsQuestion(Question):
         super().__init__(
             file,
             column,
-            f'"{column}" holds {unknown}. What does each mean for {target}?',
-            f'In the mapping, replace each "{UNANSWERED}" with one of: {choices}.',
+            f'"{column}", read as {target}, holds {unknown}. What does each mean?',
+            f'In the mapping, replace each "{UNANSWERED}" with one of: {choices}.'
+            + " Yes is death in hospital." * (target == "died"),
             {LEAVE_OUT: mapping.with_column(column, "")},
             self.answered(words),
         )

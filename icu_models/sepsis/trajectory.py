@@ -9,6 +9,7 @@ import pandas as pd
 from icu_models.clinical import phrases
 from icu_models.clinical.boluses import boluses
 from icu_models.clinical.chart import Chart
+from icu_models.clinical.contradictions import as_lines, contradictions
 from icu_models.clinical.hourly import hour_grid, preceding_day
 from icu_models.clinical.rows import identifiers, only_where
 from icu_models.clinical.scores.caveats import UNDER_AGE
@@ -103,7 +104,8 @@ class Trajectory:
             ),
         }
         stays = len(self.problems)
-        return [f"In {n:,} of {stays:,} stays {note}." for note, n in counts.items() if n]
+        lines = [f"In {n:,} of {stays:,} stays {note}." for note, n in counts.items() if n]
+        return as_lines(contradictions(self.timelines)) + lines
 
     def _severity(self) -> dict[str, object]:
         scores = self.model.scores(self.chart, self.grid)

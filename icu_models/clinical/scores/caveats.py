@@ -13,6 +13,8 @@ UNDER_AGE = f"Under {ADULT_AGE}: these scores are for adults"
 LONG_GAP = "The vital signs pause for over 24 h: check for a second stay or a mistyped date"
 # In mmHg. A ratio in mmHg that is given as kPa lands above this, and would pass as healthy.
 HIGHEST_LIKELY_RATIO = 750
+RATIO_TOO_HIGH = "PaO2/FiO2 is more than lungs give: check the unit"
+UNANSWERED_VENTILATION = "Ventilation was not answered, and counts as no"
 
 _GCS_NOTES = {
     GcsRule.LOWEST: "GCS is the lowest charted",
@@ -48,10 +50,8 @@ def doubts(table: pd.DataFrame, ratio_name: str = "PaO2/FiO2") -> Rules:
     """What was scored as given, but may not be what was meant."""
     ratio = table["pao2_fio2_min"].to_numpy()
     return {
-        "Ventilation was not answered, and counts as no": (
-            ~np.isnan(ratio) & table["ventilated"].isna().to_numpy()
-        ),
-        f"{ratio_name} is more than lungs give: check the unit": ratio > HIGHEST_LIKELY_RATIO,
+        UNANSWERED_VENTILATION: (~np.isnan(ratio) & table["ventilated"].isna().to_numpy()),
+        RATIO_TOO_HIGH.replace("PaO2/FiO2", ratio_name): ratio > HIGHEST_LIKELY_RATIO,
     }
 
 

@@ -41,7 +41,8 @@ def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     separator, top, heading = _dialect(name, text[:TOP_CHARACTERS], mapping)
     if f'{separator} "' in text[:TOP_CHARACTERS]:
         text = re.sub(f'(?<=[{separator}]) +"', '"', text)
-    heading = over_row_names(top, heading, mapping)
+    likely = separator != "," or '\n"' in text[:TOP_CHARACTERS]
+    heading = over_row_names(top, heading, mapping, likely=likely)
     named = max(len(top[heading.row]), len(heading.headers))
     width = _usual_width(top, heading, named)
     check_size(name, height, width)

@@ -12,10 +12,11 @@ from icu_models.variables.dictionary import ADULT_AGE, VARIABLES
 from icu_models.variables.units import find_unit
 
 
-def over_row_names(top: Rows, heading: Heading, mapping: Mapping) -> Heading:
+def over_row_names(top: Rows, heading: Heading, mapping: Mapping, *, likely: bool) -> Heading:
     """The heading moved one column right, if every row has such a name.
 
     An unquoted decimal comma in every row makes them as long, so the values must fit the move.
+    Row names are `likely` where the separator is no comma, or the first cells are quoted.
     """
     body = [row for row in top[heading.first_body_row :] if any(row)]
     names = [row[0] for row in body]
@@ -29,7 +30,7 @@ def over_row_names(top: Rows, heading: Heading, mapping: Mapping) -> Heading:
     is_an_id = label_of(heading.headers[0], mapping).name in ("patient_id", "stay_id")
     # Under an identifier, 1, 2, 3 may be just that, unless a decimal point rules out the comma.
     has_points = any("." in text and NUMBER.fullmatch(text) for row in body for text in row)
-    if gain > 0 or (gain == 0 and (has_points or (are_counted and not is_an_id))):
+    if gain > 0 or (gain == 0 and (likely or has_points or (are_counted and not is_an_id))):
         return replace(heading, headers=moved)
     return heading
 

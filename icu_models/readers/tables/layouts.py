@@ -7,6 +7,7 @@ from icu_models.readers.mapping import Mapping
 from icu_models.readers.question import Question
 from icu_models.readers.sheets.sheet import Sheet
 from icu_models.readers.tables.table import Table, understand
+from icu_models.readers.yields import MOST_NAMED
 from icu_models.variables.answers import is_missing
 
 READMISSIONS_AT_MOST = 0.2  # of the rows of an admission table
@@ -52,7 +53,8 @@ def _nothing_known(tables: list[Table], mapping: Mapping) -> Refusal:
         table.sheet.name,
         target,
         f"No column of values was recognised. Which one is {target}?",
-        "Name the columns as the templates do (age, heart_rate, ...), or give --mapping.",
+        f"Not used: {', '.join(table.unused[:MOST_NAMED])}. Name the columns as the templates do"
+        " (age, heart_rate, ...), or give --mapping.",
         {header: mapping.with_column(header, target) for header in unsettled[table]},
     )
 

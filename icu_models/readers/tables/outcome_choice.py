@@ -22,7 +22,9 @@ def choose_outcome(tables: list[Table], mapping: Mapping, notes: list[str]) -> Q
         best = max(rivals, key=_certainty)
         if _certainty(field) < _certainty(best):
             table.set_aside(field)
-            notes.append(f'The outcome is "{best.column}", so "{field.column}" was not used.')
+            notes.append(
+                f'"{field.column}" is another outcome than "{best.column}", and was not used.'
+            )
     vague = [(t, f) for t, f in found if f in t.fields and not _certainty(f) and not t.is_long]
     return next(filter(None, (_question(table, field, mapping) for table, field in vague)), None)
 

@@ -1,5 +1,6 @@
 """Rows that say they never happened, or that their sample was not blood."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -20,10 +21,11 @@ from icu_models.readers.tables.table import Table
 from icu_models.variables.answers import NO, UNKNOWN, YES, is_missing
 from icu_models.variables.dictionary import BLOOD_TESTS
 from icu_models.variables.row_words import ARTERIAL_ONLY, specimen_meaning, status_meaning
-from icu_models.variables.spelling import words
+from icu_models.variables.spelling import fold, words
 from icu_models.variables.variable import Kind
 
 MOST_KINDS = 60  # in a column that is recognised by its words alone
+_ABOUT_THE_STAY = re.compile("infect|seps|focus|culture|diagnos|admission|surg|operat|access")
 _RUNS = (Kind.INFUSION, Kind.STATE)
 _GIVEN = (*_RUNS, Kind.VOLUME, Kind.MARK)
 
@@ -44,12 +46,12 @@ SPECIMEN = Role("specimen", specimen_meaning, lambda field: field.name in BLOOD_
 
 def screen_rows(table: Table, mapping: Mapping) -> list[Question | None]:
     """Take such rows out of the table's fields, and report them. Call it before they are read."""
-    questions = []
+    questions: list[Question | None] = []
     for header in list(table.unused):
         label, cells = label_of(header, mapping), table.sheet.columns[header]
         for role in (STATUS, SPECIMEN):
             if label.name != role.name and (
-                label.name or not _may_hide_a_role(table, label, cells)
+                label.name or not _may_hide_a_role(table, header, label)
             ):
                 continue
             rows = _rows_of([field for field in table.fields if role.concerns(field)], table)
@@ -84,9 +86,11 @@ def _named_rows(table: Table, field: Field) -> np.ndarray:
     return np.flatnonzero((names.codes == names.texts.index(field.column)) & ~table.sheet.faulty)
 
 
-def _may_hide_a_role(table: Table, label: Label, cells: Cells) -> bool:
+def _may_hide_a_role(table: Table, header: str, label: Label) -> bool:
+    cells = table.sheet.columns[header]
     is_words = not cells.is_numeric and len(cells.distinct) <= MOST_KINDS
-    return is_words and not label.is_mapped and not table.is_stay_per_row
+    is_about_the_stay = table.is_stay_per_row or _ABOUT_THE_STAY.search(fold(header))
+    return is_words and not label.is_mapped and not is_about_the_stay
 
 
 def _shows_by_its_words(role: Role, table: Table, cells: Cells, rows: np.ndarray) -> bool:
