@@ -37,7 +37,7 @@ _STATUSES = {
     "done": "done, final, finalised, finalized, finished, finished running, completed, complete,"
     " preliminary, amended, corrected, modified, changed, verified, verify, validated, valid,"
     " auth verified, authorised, confirmed, resulted, reported, signed, OK, active, in progress,"
-    " running, going, given, administered, start, started, restarted, resumed, new bag, bolus,"
+    " running, going, given, administered, start, started, restarted, resumed, new, new bag, bolus,"
     " flushed, rate change, dose change, change dose/rate, rate verify, charted, recorded,"
     " normal, abnormal, high, low, critical, H, L, validé, administré, terminé, validiert,"
     " endgültig, gegeben, definitief, gegeven",

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import icu_models
+from icu_models.errors import Refusal
 from icu_models.readers.files import Upload
 
 
@@ -45,7 +46,7 @@ def test_a_charted_ventilation_beats_the_admission_tables():
         ("time,urine,urine_hours|" + "|".join(f"{hour},50,1" for hour in range(12, 25)), 1200),
         ("time,urine|6,300|12,spilled|18,-300|24,300", 1200),
         ("time,urine (mL/h)|6,50|12,spilled|18,50", 1200),
-        ("urine,urine_hours|400,eight", np.nan),
+        ("HR,urine,urine_hours|80,400,eight", np.nan),
     ],
 )
 def test_urine_counts_over_the_time_that_it_was_collected(chart, per_day):
@@ -103,7 +104,8 @@ def test_one_mistyped_age_costs_only_that_cell():
     stay = scored("time,age,HR|0,76,165|1,67,80|2,67,80|3,67,80")
     assert stay["saps2"] == 12 + 7 + 6
     assert "Row 2, age = 76" in stay["problem"]
-    assert "different values" in scored("time,age|0,76|1,76|2,67|3,67|4,67")["problem"]
+    with pytest.raises(Refusal, match="different values"):
+        scored("time,age,HR|0,76,80|1,76,80|2,67,80|3,67,80|4,67,80")
 
 
 def test_details_keep_the_columns_that_no_score_takes():

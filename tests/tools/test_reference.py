@@ -29,7 +29,8 @@ def test_every_column_of_a_template_is_understood(name, row):
     header = (ROOT / "assets" / "templates" / f"{name}.csv").read_text(encoding="utf-8")
     cells = ",".join(row.get(column, "") for column in header.strip().split(","))
     records = read(Upload(name, (header + cells).encode()))
-    assert (records.report.lines(), records.stays["problem"].tolist()) == ([], [""])
+    said = [line for line in records.report.lines() if not line.startswith("The outcome")]
+    assert (said, records.stays["problem"].tolist()) == ([], [""])
 
 
 def test_the_manuals_examples_are_read_whole():

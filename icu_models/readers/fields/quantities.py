@@ -12,8 +12,8 @@ from icu_models.readers.fields.numerals import Numerals, parse_numerals
 from icu_models.readers.fields.thousands import settled_values
 from icu_models.readers.fields.vocabulary import mapped_meanings, word_key
 from icu_models.readers.mapping import Mapping
-from icu_models.variables.dictionary import DOSE_UNKNOWN, JUST_PAST, UNDOSED_VASOPRESSORS, VARIABLES
 from icu_models.variables.answers import ANURIC, ROOM_AIR, is_missing
+from icu_models.variables.dictionary import DOSE_UNKNOWN, JUST_PAST, UNDOSED_VASOPRESSORS, VARIABLES
 from icu_models.variables.spelling import fold
 from icu_models.variables.units import find_unit, units_of
 from icu_models.variables.variable import Kind, Unit, tidy

@@ -8,6 +8,7 @@ from icu_models.readers.labels import label_of
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheets.heading import Heading, Rows
 from icu_models.readers.sheets.tiers import NUMBER
+from icu_models.variables.answers import is_missing
 from icu_models.variables.dictionary import ADULT_AGE, VARIABLES
 from icu_models.variables.units import find_unit
 
@@ -25,7 +26,7 @@ def over_row_names(top: Rows, heading: Heading, mapping: Mapping, *, likely: boo
     if len(set(names) - {""}) < len(body) or not any(row[-1] for row in body):
         return heading
     moved = ["", *heading.headers]
-    gain = _fitting(moved, body, mapping) - _fitting(heading.headers, body, mapping)
+    gain = _misfits(heading.headers, body, mapping) - _misfits(moved, body, mapping)
     are_counted = names == [str(number) for number in range(1, len(body) + 1)]
     is_an_id = label_of(heading.headers[0], mapping).name in ("patient_id", "stay_id")
     # Under an identifier, 1, 2, 3 may be just that, unless a decimal point rules out the comma.
@@ -35,8 +36,8 @@ def over_row_names(top: Rows, heading: Heading, mapping: Mapping, *, likely: boo
     return heading
 
 
-def _fitting(headers: list[str], body: Rows, mapping: Mapping) -> int:
-    """How many cells are numbers that an adult could have under their header."""
+def _misfits(headers: list[str], body: Rows, mapping: Mapping) -> int:
+    """How many cells hold what no adult could have under their header."""
     count = 0
     for header, cells in zip(headers, zip(*body, strict=True), strict=False):
         label = label_of(header, mapping)
@@ -46,5 +47,6 @@ def _fitting(headers: list[str], body: Rows, mapping: Mapping) -> int:
             unit = find_unit(label.name, label.unit)
             values = unit.to_default(numbers) if unit else np.array(numbers)
             too_young = (values < ADULT_AGE) & (label.name == "age")
-            count += int((~variable.impossible(values) & ~too_young).sum())
+            fitting = int((~variable.impossible(values) & ~too_young).sum())
+            count += sum(not is_missing(text) for text in cells) - fitting
     return count
