@@ -1,5 +1,6 @@
 """The web app. Start it with `icu-models app`."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -8,7 +9,7 @@ from threading import Thread
 
 import streamlit as st
 
-from icu_models.display import privacy, shell
+from icu_models.display import absence, privacy, shell
 
 PAGES = {
     "mortality": "Mortality risk",
@@ -21,9 +22,11 @@ PAGES = {
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    """Import the form while the browser is still loading Streamlit."""
+    """Import the form while the browser is still loading Streamlit, and watch the sessions."""
     Thread(target=import_module, args=["icu_models.mortality.ui.form.page"], daemon=True).start()
+    watching = asyncio.create_task(absence.watch())
     yield
+    watching.cancel()
 
 
 def main() -> None:

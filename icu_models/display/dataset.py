@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from icu_models.errors import Refusal
+from icu_models.readers.batches import memory_for
 from icu_models.readers.files import Upload
 from icu_models.readers.mapping import FORMAT, Mapping
 from icu_models.readers.read import read
@@ -29,14 +30,19 @@ class Dataset:
     is_example: bool = False
     choices: dict[str, Any] = field(default_factory=dict)  # such as exclusions
     token: str = field(default_factory=lambda: uuid4().hex)
+    _result_bytes: int = field(default=0, init=False)
     _remembered: dict[Hashable, tuple[Any, Any]] = field(default_factory=dict, init=False)
 
     @cached_property
     def reading(self) -> Records | Refusal:
         try:
-            return read(self.files, mapping=self.mapping, outcomes=self.outcomes)
+            records = read(self.files, mapping=self.mapping, outcomes=self.outcomes)
         except Refusal as refusal:
-            return refusal
+            # Its traceback would hold on to all that had been parsed.
+            refusal.__context__ = None
+            return refusal.with_traceback(None)
+        self._result_bytes = memory_for(records)
+        return records
 
     @property
     def records(self) -> Records:
@@ -50,12 +56,15 @@ class Dataset:
         names = [file.name for file in self.files]
         return ", ".join(names) if len(names) <= 3 else f"{len(names):,} files"
 
+    @property
+    def size(self) -> int:
+        """About how many bytes of memory it holds, with its results."""
+        files = sum(len(file.data) for file in [*self.files, self.outcomes] if file)
+        return files + self._result_bytes
+
     def with_files(self, files: list[Upload]) -> "Dataset":
-        """With these files as well. A saved mapping among them is applied."""
-        mapped = reduce(Dataset.with_mapping_file, filter(_is_mapping, files), self)
         held = set(self.files)
-        new = [file for file in files if not _is_mapping(file) and file not in held]
-        return replace(mapped, files=self.files + new)
+        return replace(self, files=self.files + [file for file in files if file not in held])
 
     def with_mapping_file(self, file: Upload) -> "Dataset":
         return replace(self, mapping=self.mapping.overlaid(Mapping.from_bytes(file.data)))
@@ -72,5 +81,5 @@ class Dataset:
         return known[1]
 
 
-def _is_mapping(file: Upload) -> bool:
+def is_mapping(file: Upload) -> bool:
     return f'"{FORMAT}"'.encode() in file.data[:LARGEST_MAPPING]

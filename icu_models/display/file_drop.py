@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
+from icu_models.display.internals import forget_upload
 from icu_models.display.text import plain
 from icu_models.errors import Refusal
 
@@ -20,11 +21,16 @@ Take = Callable[[list["Upload"]], None]
 def file_drop(label: str, key: str, take: Take, **uploader: Any) -> None:
     """Calls `take` with the files that arrive, and shows its refusal. `uploader` is Streamlit's."""
     # A new key is the only way to empty an uploader.
-    widget = f"{key}-{st.session_state.setdefault(f'{key}-turn', 0)}"
+    turn = st.session_state.setdefault(f"{key}-turn", 0)
+    widget = f"{key}-{turn}"
     with st.container(key=key):
         st.file_uploader(
             label, key=widget, on_change=_hand_over, args=(key, widget, take), **uploader
         )
+        if turn and uploader.get("accept_multiple_files"):
+            # Only the last uploader knows if one of its files did not arrive. The style sheet
+            # hides all of it but such a file.
+            st.file_uploader(label, key=f"{key}-{turn - 1}", disabled=True, **uploader)
         if refusal := st.session_state.pop(f"{key}-refusal", None):
             st.error(plain(refusal))
 
@@ -37,6 +43,8 @@ def _hand_over(key: str, widget: str, take: Take) -> None:
         return
     files = arrived if isinstance(arrived, list) else [arrived]
     st.session_state[f"{key}-turn"] += 1
+    for file in files:
+        forget_upload(file.file_id)
     try:
         take([Upload(file.name, file.getvalue()) for file in files])
     except Refusal as refusal:

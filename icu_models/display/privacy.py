@@ -6,13 +6,11 @@ import traceback
 import warnings
 from typing import Any
 
-import streamlit as st
 from starlette.datastructures import MutableHeaders
-from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import net_util
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from icu_models.display import internals
 
 # The browser itself then refuses any other host, whatever a library or a file asks for.
 CONTENT_POLICY = (
@@ -22,11 +20,7 @@ CONTENT_POLICY = (
 
 def protect_process() -> None:
     """Change the defaults of Starlette, Streamlit and logging that no setting reaches."""
-    # Zero means that an upload never rolls over to a temporary file.
-    MultiPartParser.spool_max_size = 0
-    # Streamlit asks an outside service for this machine's address on meeting a foreign origin.
-    for lookup in ("get_external_ip", "get_internal_ip"):
-        setattr(net_util, lookup, lambda: None)
+    internals.patch()
     logging.setLogRecordFactory(_record_without_data)
     warnings.formatwarning = _warning_without_data
     threading.excepthook = _log_thread_error
@@ -40,7 +34,7 @@ def _record_without_data(*args: Any, **kwargs: Any) -> logging.LogRecord:
         frames = "".join(traceback.format_tb(error.__traceback__))
         record.msg = f"{type(error).__name__} (its message may quote a patient)\n{frames}"
         record.args = record.exc_info = None
-    elif get_script_run_ctx(suppress_warning=True) is not None:
+    elif internals.session_id() is not None:
         record.msg = f"{record.levelname} from {record.pathname}:{record.lineno}"
         record.args = None
     return record
@@ -67,18 +61,11 @@ def _private_headers(app: ASGIApp) -> ASGIApp:
                 headers = MutableHeaders(scope=message)
                 headers["Content-Security-Policy"] = CONTENT_POLICY
                 headers["Referrer-Policy"] = "same-origin"
-                if _is_download(scope["path"]):
-                    headers["Cache-Control"] = "no-store"
             await send(message)
 
         await app(scope, receive, send_with_headers)
 
     return serve
-
-
-def _is_download(path: str) -> bool:
-    base = st.get_option("server.baseUrlPath").strip("/")
-    return path.removeprefix(f"/{base}" if base else "").startswith("/media/")
 
 
 MIDDLEWARE = [Middleware(_private_headers)]

@@ -4,6 +4,7 @@ from functools import cache
 
 import streamlit as st
 
+from icu_models.display import absence
 from icu_models.display.paths import ASSETS
 from icu_models.display.text import plain
 from icu_models.errors import Refusal
@@ -16,6 +17,9 @@ def show(page: st.Page) -> None:
     st.set_page_config(f"{page.title} · ICU models", _asset("icon.svg"), layout="wide")
     st.logo(_asset("logo.svg"))
     add_style("app.css")
+    if not absence.page_is_current():
+        return
+    absence.explain_emptied_page()
     if _must_sign_in():
         st.title("Sign in")
         st.button("Sign in", type="primary", on_click=st.login)

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from icu_models.display import reading, words
-from icu_models.display.dataset import Dataset
+from icu_models.display.dataset import Dataset, is_mapping
 from icu_models.display.download import offer_download
 from icu_models.display.file_drop import file_drop
 from icu_models.display.in_force import show_in_force
@@ -105,7 +105,10 @@ def _ask(key: str, question: Question) -> None:
 
 
 def _add_files(key: str, files: list[Upload]) -> None:
-    visit().datasets[key] = _own(key).with_files(files)
+    datasets = visit().datasets
+    datasets[key] = _own(key).with_files([file for file in files if not is_mapping(file)])
+    for file in filter(is_mapping, files):
+        datasets[key] = datasets[key].with_mapping_file(file)
 
 
 def _add_outcomes(key: str, files: list[Upload]) -> None:

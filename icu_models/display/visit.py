@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
 class Visit:
     datasets: dict[str, "Dataset"] = field(default_factory=dict)  # one for each page's upload
     models: dict[str, Any] = field(default_factory=dict)  # one for each `ModelChoice`
+    token: str = field(default_factory=lambda: uuid4().hex)
+
+    @property
+    def size(self) -> int:
+        """About how many bytes of memory it holds."""
+        return sum(dataset.size for dataset in list(self.datasets.values()))
 
     def change(self, key: str, **changes: Any) -> None:
         """Change some fields of a dataset. The rest stays in force, and results are made anew."""

@@ -39,7 +39,9 @@ def free_port():
 class Server:
     """`icu-models app`, whose home, working and temporary folder is `folder`."""
 
-    def __init__(self, folder, *options, python=sys.executable, launcher=("-m", "icu_models")):
+    def __init__(
+        self, folder, *options, python=sys.executable, launcher=("-m", "icu_models"), **variables
+    ):
         self.folder = Path(folder)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -50,7 +52,7 @@ class Server:
             self.process = subprocess.Popen(
                 [python, "-u", *launcher, *arguments],
                 cwd=folder,
-                env=os.environ | own_folders,
+                env=os.environ | own_folders | variables,
                 stdout=log,
                 stderr=log,
             )
@@ -68,6 +70,11 @@ class Server:
     def __exit__(self, *error):
         self.process.kill()
         self.process.wait()
+
+
+def _payload(name, data):
+    content = data.encode() if isinstance(data, str) else data
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
 
 
 class Visitor:
@@ -131,19 +138,22 @@ class Visitor:
         return self.settle()
 
     def upload(self, files, within=None):
-        """Uploads `{name: text or bytes}` through the first uploader, or the one `within`."""
-        payloads = [
-            {
-                "name": name,
-                "mimeType": "application/octet-stream",
-                "buffer": data.encode() if isinstance(data, str) else data,
-            }
-            for name, data in files.items()
-        ]
+        """Uploads `{name: text or bytes}` or paths, through the first uploader `within`."""
+        payloads = [*map(_payload, files, files.values())] if isinstance(files, dict) else files
         with self.page.expect_response(lambda response: "upload_file" in response.url):
             (within or self.page).locator("input[type=file]").first.set_input_files(payloads)
         self.page.wait_for_timeout(300)
         return self.settle()
+
+    def use_model(self, data):
+        """Gives a model file to the page's Model button, and returns what the page said."""
+        self.page.get_by_role("button", name=re.compile("^(Your model|Model)")).click()
+        menu = self.settle().page.get_by_test_id("stPopoverBody")
+        self.upload({"own.icumodel": data}, within=menu)
+        said = self.text
+        self.page.keyboard.press("Escape")
+        self.settle()
+        return said
 
     def download(self, name):
         """The bytes that a download button gives."""
