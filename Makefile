@@ -29,7 +29,7 @@ wheel-check: $(VENV)/.development
 
 # Rebuild the shipped models, then their stored results, from the open data.
 models: $(VENV)/.development
-	$(BIN)/icu-models train sicula $(SICULA_DATA) --name "SICULA 1.0" --out $(TRAINED)/sicula.icumodel
+	$(BIN)/icu-models train sicula $(SICULA_DATA) --name "SICULA 2.0" --out $(TRAINED)/sicula.icumodel
 	$(BIN)/icu-models train ldss $(LDSS_DATA) --out $(TRAINED)/ldss.icumodel
 	$(MAKE) reference
 

@@ -21,6 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_cohort_arguments(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the model file")
     parser.add_argument("--name", default=LOCAL_TITLE, help="shown beside every risk")
+    parser.add_argument(
+        "--population",
+        default="",
+        metavar="TEXT",
+        help='where the patients were, such as "Leeds ICUs between 2020 and 2025"',
+    )
 
 
 def add_cohort_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
     check_target(args.out, args)
     cohort = read_cohort(args)
     with parallel(args):
-        model = train(cohort, folds=args.folds, title=args.name)
+        model = train(cohort, folds=args.folds, title=args.name, population=args.population)
     write_file(args.out, model.to_bytes(), args)
     for fit in model.header["models"]:
         tell(f"{fit['model']}: cross-validated AUROC {fit['auroc']:.3f} on {fit['stays']:,} stays.")

@@ -20,25 +20,29 @@ from icu_models.learners.incomplete import SUBSAMPLED
 from icu_models.predictors import Ensemble, Network, Predictor
 from icu_models.predictors.newton import newton
 from icu_models.predictors.ramps import ramp_model, ramps
+from icu_models.predictors.trees import LEAF
 
 Prior = Sequence[np.ndarray]
+Share = float | np.ndarray
 
 # The floor is the whole prior where no row reaches a step, half of it at this many rows...
 ROWS_TO_HALVE_FLOOR = 30
-# ...and never less than this share of it.
+# ...and never less than a share of it, which may differ from step to step.
 LEAST_FLOOR = 1 / 3
 NEIGHBOUR_CORRELATION = 0.5
 LOWEST_INTERCEPT = -50.0
+# In deviance: it leaves the coefficients within about 1e-7 of the optimum.
+TOLERANCE = 1e-5
 
 
 def _steps(prior: Prior) -> list[int]:
     return [len(rises) for rises in prior]
 
 
-def floor_of(design: np.ndarray, prior: Prior) -> np.ndarray:
+def floor_of(design: np.ndarray, prior: Prior, least: Share) -> np.ndarray:
     """The least that each step may add: thin data cannot argue the prior away."""
     share = ROWS_TO_HALVE_FLOOR / (ROWS_TO_HALVE_FLOOR + design.sum(axis=0))
-    return np.concatenate(prior) * np.maximum(share, LEAST_FLOOR)
+    return np.concatenate(prior) * np.maximum(share, least)
 
 
 class MonotoneAdditive(Learner):
@@ -47,8 +51,15 @@ class MonotoneAdditive(Learner):
     A step's prior standard deviation is `spread`, plus `relative_spread` of its expected rise.
     """
 
-    def __init__(self, prior: Prior, spread: float = 0.12, relative_spread: float = 0.4) -> None:
+    def __init__(
+        self,
+        prior: Prior,
+        least: Share = LEAST_FLOOR,
+        spread: float = 0.12,
+        relative_spread: float = 0.4,
+    ) -> None:
         self.prior = prior
+        self.least = least
         self.spread = spread
         self.relative_spread = relative_spread
 
@@ -95,12 +106,12 @@ class MonotoneAdditive(Learner):
         centre: np.ndarray,
         start: np.ndarray | None = None,
     ) -> np.ndarray:
-        lowest = np.r_[LOWEST_INTERCEPT, floor_of(design * weight[:, None], self.prior)]
+        lowest = np.r_[LOWEST_INTERCEPT, floor_of(design * weight[:, None], self.prior, self.least)]
         design = np.column_stack([np.ones(len(y)), design])
         precision = block_diag(1e-6, np.linalg.inv(self._prior_covariance()))
         prior = _BoundedPrior(np.r_[0.0, centre], precision, lowest)
         start = np.maximum(np.r_[logit(y.mean()), lowest[1:]] if start is None else start, lowest)
-        fit = newton(design, y, 0, start, prior, weight=weight)
+        fit = newton(design, y, 0, start, prior, TOLERANCE, weight=weight)
         return np.maximum(fit.coefficients, lowest)
 
 
@@ -127,30 +138,37 @@ class _AboveFloor(Learner):
     """Fits a non-decreasing function on top of the floor."""
 
     prior: Prior
+    least: Share
 
     def _fit_above(self, x: np.ndarray, y: np.ndarray, offset: np.ndarray) -> Predictor:
         raise NotImplementedError
 
     def _fit(self, x: np.ndarray, y: np.ndarray) -> Predictor:
         steps = _steps(self.prior)
-        floor = ramp_model(steps, floor_of(ramps(x, steps), self.prior))
+        floor = ramp_model(steps, floor_of(ramps(x, steps), self.prior, self.least))
         floor = replace(floor, intercept=float(logit(y.mean()) - floor.margin(x).mean()))
         above = self._fit_above(x, y, floor.margin(x))
         return Ensemble((floor, above), np.ones(2), link="logit")
 
 
 class MonotoneBoosting(_AboveFloor):
-    """Boosted trees in which every split keeps the higher risk on its higher side."""
+    """Boosted trees in which every split keeps the higher risk on its higher side.
+
+    They see grades to the nearest half. Finer cuts would learn to tell an estimated grade, which is
+    never quite whole, from a measured one.
+    """
 
     def __init__(
         self,
         prior: Prior,
-        trees: int = 250,
-        leaves: int = 6,
-        learning_rate: float = 0.05,
+        least: Share = LEAST_FLOOR,
+        trees: int = 120,
+        leaves: int = 12,
+        learning_rate: float = 0.09,
         random_state: Any = None,
     ) -> None:
         self.prior = prior
+        self.least = least
         self.trees = trees
         self.leaves = leaves
         self.learning_rate = learning_rate
@@ -160,6 +178,7 @@ class MonotoneBoosting(_AboveFloor):
         lightgbm = optional_library("lightgbm")
         settings = SUBSAMPLED | {
             "monotone_constraints": [1] * x.shape[1],
+            "monotone_constraints_method": "intermediate",
             "num_leaves": self.leaves,
             "learning_rate": self.learning_rate,
             "feature_fraction": 0.5,
@@ -167,17 +186,25 @@ class MonotoneBoosting(_AboveFloor):
             "lambda_l2": 10,
             "seed": draw_seed(self.random_state),
         }
-        data = lightgbm.Dataset(x, y, init_score=offset)
-        return from_lightgbm(lightgbm.train(settings, data, self.trees))
+        data = lightgbm.Dataset(np.round(2 * x) / 2, y, init_score=offset)
+        trees = from_lightgbm(lightgbm.train(settings, data, self.trees))
+        between_halves = np.floor(2 * trees.number) / 2 + 0.25
+        return replace(trees, number=np.where(trees.column == LEAF, trees.number, between_halves))
 
 
 class MonotoneNetwork(_AboveFloor):
     """One hidden layer of tanh units, with no negative weight."""
 
     def __init__(
-        self, prior: Prior, units: int = 8, decay: float = 1.0, random_state: Any = None
+        self,
+        prior: Prior,
+        least: Share = LEAST_FLOOR,
+        units: int = 8,
+        decay: float = 1.0,
+        random_state: Any = None,
     ) -> None:
         self.prior = prior
+        self.least = least
         self.units = units
         self.decay = decay
         self.random_state = random_state

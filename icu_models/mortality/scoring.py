@@ -14,7 +14,7 @@ from icu_models.clinical.scores import caveats
 from icu_models.clinical.scores.registry import SCORES, score_all
 from icu_models.clinical.scores.score import Score
 from icu_models.errors import Refusal
-from icu_models.mortality.model.sicula import SiculaModel
+from icu_models.mortality.model.sicula import NO_PHYSIOLOGY, SiculaModel
 from icu_models.variables.dictionary import DOSE_UNKNOWN
 from icu_models.variables.records import Records, Timelines
 
@@ -53,6 +53,11 @@ class Scored:
         )
 
     @cached_property
+    def no_risk(self) -> np.ndarray:
+        """For each stay, why it gets published scores but no fitted risk, or an empty string."""
+        return phrases.listed({NO_PHYSIOLOGY: self.model.design.lacks_physiology(self.first_day)})
+
+    @cached_property
     def unscored(self) -> dict[str, np.ndarray]:
         reasons = caveats.unscored_values(self.first_day)
         for published in SCORES.values():
@@ -81,7 +86,7 @@ class Scored:
         day, scored = self.first_day, self.refusals == ""
         learned = self.model.risks(day, self.scores)
         figures = self.published | {name: learned[name].to_numpy() for name in learned}
-        reasons = [phrases.listed(self.doubts), phrases.listed(self.unscored)]
+        reasons = [self.no_risk, phrases.listed(self.doubts), phrases.listed(self.unscored)]
         if isinstance(self.records, Timelines):
             extended = self.model.extended_risk(self.records, day, self.hours)
             figures["extended_risk"] = extended["extended_risk"].to_numpy()

@@ -41,6 +41,15 @@ NORMAL = {
 }
 
 
+OPTIONAL_SIDES = [
+    ("norepinephrine", 0, 3),
+    ("lactate", 1, 22),
+    ("platelets", 150, 4),
+    ("respiratory_rate", 12, 4),
+    ("respiratory_rate", 24, 55),
+]
+
+
 def random_patients(count, seed=0, gaps=0.15):
     """Mostly near normal, with a few values far out and a few not measured."""
     random = np.random.default_rng(seed)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 
 import icu_models
 from icu_models.cli.main import main
@@ -26,8 +27,9 @@ PATIENTS = RELEASED / "patients.csv"
 FILE = SiculaModel.load(RELEASED / "trained.icumodel").file
 
 
-def edited(change, **parts):
+def edited(change, gaps=None, **parts):
     header = deepcopy(FILE.header)
+    header["gaps"] = gaps or header["gaps"]
     change(header["design"])
     return replace(FILE, header=header, **parts).to_bytes()
 
@@ -48,6 +50,12 @@ def test_a_released_file_still_knows_the_stays_that_it_was_recalibrated_on():
     assert model.recalibrated_on(read(PATIENTS)).all()
 
 
+def test_a_released_file_names_its_population():
+    assert SiculaModel(FILE).population == f"the ICUs that trained {FILE.header['name']}"
+    recalibrated = SiculaModel.load(RELEASED / "recalibrated.icumodel")
+    assert recalibrated.header["recalibration"]["notes"][-1] in recalibrated.population
+
+
 def test_the_form_shows_the_normal_values_that_are_scored():
     assert all(INPUTS[name].normal == VARIABLES[name].normal for name in MEASUREMENTS)
 
@@ -55,24 +63,25 @@ def test_the_form_shows_the_normal_values_that_are_scored():
 def test_a_file_with_another_input_is_scored_and_explained_by_the_same_code():
     def lactate_alone(design):
         lactate = {"name": "lactate", "normal": 1, "low": None, "high": "lactate_max"}
-        design["inputs"].append(lactate | {"choices": []})
+        design["inputs"].append(lactate | {"choices": [], "optional": True, "only_if": None})
         design["grades"] = [{"name": "high", "column": "lactate_max", "knots": [2, 4, 10]}]
         design["matrices"] = [{"models": ["sicula_risk"], "columns": ["high"]}]
 
     line = replace(Linear.on_columns([1.0]), intercept=-3.0, link="logit")
     arrays = dict(FILE.arrays) | {
         "refit_covariance": np.eye(3) / 100,
-        "unmeasured_shift": np.zeros(19),
-        "unmeasured_below": np.eye(19),
-        "unmeasured_above": np.eye(19),
         "ranges": np.zeros((19, 2)),
     }
     predictors = {"sicula_risk": Ensemble((line,), np.ones(1))}
-    model = SiculaModel.load(edited(lactate_alone, predictors=predictors, arrays=arrays))
+    similar = {"effects": [0, 1, 2], "mean": 1, "weights": [0], "residual_variance": 1}
+    gaps = {"grades": [similar | {"share_above": 0.5, "flattens": True}], "usual_variance": 0}
+    model = SiculaModel.load(edited(lactate_alone, gaps, predictors=predictors, arrays=arrays))
     patient = table_of(lactate=7)
     risk, low, high = model.bedside_risk(patient).iloc[0]
     assert low < risk == pytest.approx(1 / (1 + np.exp(3 - 1.5))) and risk < high
-    assert explain(model, patient).contributions["lactate"] == pytest.approx(risk - 0.04742587)
+    without = model.bedside_risk(table_of())["sicula_risk"].item()
+    assert without == pytest.approx((expit(-3) + expit(-1)) / 2, abs=0.01)
+    assert explain(model, patient).contributions["lactate"] == pytest.approx(risk - without)
     assert risk_curve(model, patient, "lactate").set_index("value")["risk"][7] == risk
 
 
@@ -97,6 +106,7 @@ def test_a_comparator_that_a_file_lacks_is_an_empty_column(tmp_path, capsys):
         ("inputs", {"high": "nowhere"}),
         ("inputs", {"high": None}),
         ("inputs", {"extra": 1}),
+        ("inputs", {"only_if": "nowhere"}),
         ("points", {"cuts": [60, 40, 70, 75, 80]}),
         ("points", {"points": [0]}),
         ("points", {"only_if": "nowhere"}),
@@ -114,3 +124,22 @@ def test_a_comparator_that_a_file_lacks_is_an_empty_column(tmp_path, capsys):
 def test_a_faulty_description_is_refused_on_loading(part, fault):
     with pytest.raises(Refusal):
         SiculaModel.load(edited(lambda design: design[part][0].update(fault)))
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"weights": [-1.0] * 27},
+        {"weights": [0.0]},
+        {"effects": [0.0] * 9},
+        {"effects": [0.0, 1.0]},
+        {"residual_variance": -1},
+        {"share_above": 2},
+        {"mean": None},
+    ],
+)
+def test_a_faulty_description_of_similar_patients_is_refused_on_loading(fault):
+    gaps = deepcopy(FILE.header["gaps"])
+    gaps["grades"][0] |= fault
+    with pytest.raises(Refusal):
+        SiculaModel.load(edited(lambda design: None, gaps))

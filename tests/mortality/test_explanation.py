@@ -32,10 +32,17 @@ def test_contributions_lead_exactly_from_the_reference_patient_to_the_risk(model
 def test_two_abnormal_values_share_the_risk_as_shapley_would_and_the_rest_get_none(model):
     neither, both = risk(model), risk(model, gcs=6, age=80)
     coma, old = risk(model, gcs=6), risk(model, age=80)
-    found = explain(model, table_of(gcs=6, age=80, sodium=None)).contributions
+    found = explain(model, table_of(gcs=6, age=80)).contributions
     assert found["gcs"] == pytest.approx((coma - neither + both - old) / 2)
     assert found["age"] == pytest.approx((old - neither + both - coma) / 2)
     assert (found.drop(["gcs", "age"]) == 0).all()
+
+
+def test_an_unknown_input_is_named_and_a_reassuring_one_lowers_the_risk(model):
+    found = explain(model, table_of(gcs=None, apache_diagnosis="drug overdose"))
+    assert {"gcs", "lactate"} <= set(found.unknown) and "sodium" not in found.unknown
+    assert found.contributions["apache_diagnosis"] < 0 < found.contributions["gcs"]
+    assert found.contributions["lactate"] == 0
 
 
 @pytest.mark.parametrize("inputs", [2, 18, 19, 24])
@@ -47,7 +54,14 @@ def test_every_order_changes_each_input_once_and_favours_none(inputs):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("heart_rate", 133), ("urine_output", 410), ("admission_type", "medical")]
+    ("name", "value"),
+    [
+        ("heart_rate", 133),
+        ("urine_output", 410),
+        ("admission_type", "medical"),
+        ("lactate", 7.7),
+        ("apache_diagnosis", "sepsis"),
+    ],
 )
 def test_a_curve_passes_through_the_patient(model, name, value):
     curve = risk_curve(model, table_of(age=77, **{name: value}), name)
@@ -69,6 +83,7 @@ def test_recalibration_moves_the_risk_and_its_interval_and_survives_saving(shipp
     expected = expit(-0.2 + 1.5 * (0.5 + 0.8 * logit(shipped.bedside_risk(TABLE))))
     np.testing.assert_allclose(loaded.bedside_risk(TABLE), expected, atol=1e-8)
     assert loaded.name == f"{shipped.name}, recalibrated: North; South"
+    assert "South" in loaded.population and "US ICUs" in shipped.population
 
 
 @pytest.mark.parametrize("slope", [0, -1, np.nan])

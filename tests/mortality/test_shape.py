@@ -5,7 +5,15 @@ import pandas as pd
 import pytest
 
 import icu_models
-from tests.mortality.patients import FLAGS, MEASUREMENTS, NORMAL, SIDES, TWO_SIDED, random_patients
+from icu_models.variables.diagnoses import NONOPERATIVE_WEIGHTS, POSTOPERATIVE_WEIGHTS
+from tests.mortality.patients import (
+    FLAGS,
+    NORMAL,
+    OPTIONAL_SIDES,
+    SIDES,
+    TWO_SIDED,
+    random_patients,
+)
 
 PATIENTS = random_patients(40)
 RISKS = ["sicula_risk", "sl1_risk", "sl2_risk"]
@@ -18,12 +26,12 @@ def risks_along(changes, patients=PATIENTS):
     return scored["sicula_risk"].to_numpy().reshape(len(changes), len(patients))
 
 
-@pytest.mark.parametrize(("name", "edge", "extreme"), SIDES)
+@pytest.mark.parametrize(("name", "edge", "extreme"), SIDES + OPTIONAL_SIDES)
 def test_a_value_further_from_normal_never_lowers_the_risk_and_its_extreme_counts(
     name, edge, extreme
 ):
     values = np.linspace(edge, extreme, 13 if name == "gcs" else 25).round(2)
-    risks = risks_along([{name: value} for value in [NORMAL[name], *values]])
+    risks = risks_along([{name: value} for value in [NORMAL.get(name, edge), *values]])
     assert np.diff(risks[1:], axis=0).min() >= 0
     assert (risks[-1] - risks[0]).mean() >= 0.002
     assert (risks[-1] > risks[0]).all()
@@ -40,7 +48,7 @@ def test_nor_does_it_when_the_other_side_is_given_too(name, edge, extreme):
     assert np.diff(risks, axis=0).min() >= 0
 
 
-@pytest.mark.parametrize("name", FLAGS)
+@pytest.mark.parametrize("name", [*FLAGS, "chronic_organ_failure"])
 def test_ventilation_and_chronic_disease_raise_the_risk(name):
     without, with_it = risks_along([{name: "no"}, {name: "yes"}])
     assert (with_it > without).all()
@@ -62,23 +70,24 @@ def test_a_well_40_year_old_is_under_2_percent_and_a_moribund_90_year_old_over_8
     assert risk[2] > 0.85
 
 
-def test_not_measured_scores_as_normal_with_a_wider_interval():
-    names = [*MEASUREMENTS, *FLAGS, "admission_type"]
-    complete = random_patients(10, gaps=0)
-    normal, absent = (
-        icu_models.score(pd.concat([complete.assign(**{name: fill(name)}) for name in names]))
-        for fill in (NORMAL.get, lambda name: np.nan)
-    )
-    for model in ("sicula_risk", "sl2_risk"):
-        assert absent[model].tolist() == normal[model].tolist()
-    assert (absent["sicula_high"] > normal["sicula_high"]).all()
-    assert (absent["sicula_low"] <= normal["sicula_low"]).all()
+@pytest.mark.parametrize("age", [40, 65, 85])
+def test_shock_triples_the_risk_and_a_coma_s_cause_quadruples_it(age):
+    patient = pd.DataFrame([NORMAL | {"age": age, "ventilated": "yes"}])
+    support = [{"norepinephrine": 1.0, "lactate": 10}, {"norepinephrine": 0, "lactate": 1}]
+    shocked, well = risks_along(support, patient)
+    assert shocked > 3 * well
+    causes = [{"gcs": 3, "apache_diagnosis": name} for name in ("ICH/SDH/SAH", "drug overdose")]
+    bleed, overdose = risks_along(causes, patient)
+    assert bleed > 4 * overdose
 
 
-def test_each_further_gap_widens_the_interval():
-    patients = [NORMAL | dict.fromkeys(MEASUREMENTS[:gaps]) for gaps in range(len(MEASUREMENTS))]
-    scored = icu_models.score(pd.DataFrame(patients))
-    assert (np.diff(scored["sicula_high"] - scored["sicula_low"]) > 0).all()
+def test_a_diagnosis_with_a_higher_apache_weight_never_has_a_lower_risk():
+    for kind, weights in (
+        ("medical", NONOPERATIVE_WEIGHTS),
+        ("scheduled_surgical", POSTOPERATIVE_WEIGHTS),
+    ):
+        ranked = [{"apache_diagnosis": name} for name in sorted(weights, key=weights.get)]
+        assert np.diff(risks_along(ranked, PATIENTS.assign(admission_type=kind)), axis=0).min() >= 0
 
 
 def test_the_interval_holds_the_risk_and_a_patient_scores_the_same_alone():

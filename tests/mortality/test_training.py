@@ -11,6 +11,7 @@ import icu_models
 from icu_models.cli.main import main
 from icu_models.errors import Refusal
 from icu_models.metrics.ranking import auroc
+from icu_models.mortality.evidence.conditions import GAP_PATTERNS
 from icu_models.mortality.evidence.held_out import HeldOut, outer_folds
 from icu_models.mortality.model.card import model_card, shipped_evidence
 from icu_models.mortality.model.sicula import SHIPPED, SiculaModel
@@ -43,6 +44,7 @@ def test_a_trained_file_ranks_new_patients_and_names_itself(trained):
     scored = icu_models.score(new, model=trained)
     assert auroc(new["died"] == "yes", scored["sicula_risk"]).value > 0.78
     assert scored["model"].str.startswith("Ward 9 (").all()
+    assert "Ward 9" in SiculaModel.load(trained).population
 
 
 def test_the_file_records_its_data_seed_library_weights_and_accuracy(trained):
@@ -80,8 +82,10 @@ def test_a_model_trained_on_a_table_says_why_it_has_no_extended_risk(trained):
 
 
 def test_timelines_train_the_windows_that_they_cover(tmp_path):
-    assert run("train", timelines(160, hours=28, every=4), tmp_path, "own.icumodel") == 0
+    rows = timelines(160, hours=28, every=4)
+    assert run("train", rows, tmp_path, "own.icumodel", "--population", "Leeds ICUs") == 0
     new, model = timelines(150, seed=1), tmp_path / "own.icumodel"
+    assert SiculaModel.load(model).population == "Leeds ICUs"
     died = new.groupby("patient_id", sort=False)["died"].first() == "yes"
     assert auroc(died, icu_models.score(new, model=model)["extended_risk"]).value > 0.75
     assert icu_models.score(new, model=model, hours=48)["extended_risk"].isna().all()
@@ -147,6 +151,9 @@ def test_reproduce_writes_aggregates_and_a_report(tmp_path):
     *learners, _, ensemble = evidence["learners"]["sicula_risk"]
     assert sum(one["weight"] for one in learners) == pytest.approx(1, abs=1e-5)
     assert ensemble["auroc"] == models["sicula_risk"]["auroc"]["value"]
+    gaps = {row["condition"]: row for row in evidence["gaps"] if row["model"] == "sicula_risk"}
+    assert all(0.85 < gaps[name]["observed_expected"]["value"] < 1.2 for name in GAP_PATTERNS)
+    assert gaps["no GCS"]["auroc"]["value"] < models["sicula_risk"]["auroc"]["value"]
     coverage = [check["value"] for check in evidence["checks"] if "intervals" in check["label"]]
     assert len(coverage) == 6 and min(coverage[:3]) > 0.85
 

@@ -6,18 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from icu_models.learners.parallel import run_all
-from icu_models.learners.super_learner import SuperLearner
 from icu_models.learners.tree_ensembles import Boosting
 from icu_models.mortality.evidence.conditions import a_third_blanked
+from icu_models.mortality.model.bedside import log_odds
 from icu_models.mortality.model.design import BEDSIDE
 from icu_models.mortality.model.inputs import Values
-from icu_models.mortality.model.interval import log_odds
+from icu_models.mortality.training.bedside import BedsideLearner
 from icu_models.mortality.training.cohort import Cohort, fewest_of_an_outcome
 from icu_models.mortality.training.design import DESIGN
 from icu_models.mortality.training.libraries import library_for
-from icu_models.mortality.training.uncertainty import fit_uncertainty, whole_library
 from icu_models.mortality.validation.aggregate import Json
-from icu_models.predictors import Ensemble
 
 REFITS = 50
 FEWEST_SIMULATED = 5
@@ -32,39 +30,36 @@ class Trial:
     patients: np.ndarray
     folds: int
 
-    def fit(self, died: np.ndarray, seed: int) -> Ensemble:
-        model = SuperLearner(library_for(BEDSIDE), self.folds, seed, n_jobs=1)
-        return whole_library(model.fit(DESIGN.graded(self.values), died, self.patients))
+    def fit(self, died: np.ndarray, seed: int) -> BedsideLearner:
+        model = BedsideLearner(library_for(BEDSIDE), self.folds, seed, n_jobs=1)
+        return model.fit(DESIGN.graded(self.values), died, self.patients)
 
     def run(self, truth: np.ndarray, seed: int) -> np.ndarray | None:
         """(whole, blanked) by (log-odds, low, high) by stays; None if too few deaths are drawn."""
         died = (np.random.default_rng(seed).random(len(truth)) < truth).astype(float)
         if fewest_of_an_outcome(died, self.patients) < FEWEST_SIMULATED:
             return None
-        ensemble = self.fit(died, seed)
-        uncertainty = fit_uncertainty(ensemble, self.values, died, self.patients, seed, REFITS)
-        # The truth takes what the data never measured as normal, so only blanking makes a gap.
-        known = ~DESIGN.unmeasured(self.values)
-        return np.array(
-            [
-                uncertainty.bounds(ensemble, DESIGN.graded(given), DESIGN.unmeasured(given) & known)
-                for given in (self.values, self.blanked)
-            ]
-        )
+        graded = DESIGN.graded(self.values)
+        bedside = self.fit(died, seed).to_bedside(graded, died, self.patients, REFITS)
+        return np.array([bedside.bounds(given) for given in (self.values, self.blanked)])
 
 
 def coverage_checks(cohort: Cohort, simulations: int, folds: int) -> Iterator[Json]:
     """Draw deaths from a known risk, fit the model and its interval on them, and count."""
-    values = DESIGN.given(cohort.table)
-    blanked = DESIGN.given(a_third_blanked(cohort.table, cohort.seed))
+    # Nobody knows what the data never measured, so the truth takes it as normal. Were it left
+    # unknown, the interval would be wider for doubts that this truth does not have.
+    given, thinned = map(DESIGN.given, (cohort.table, a_third_blanked(cohort.table, cohort.seed)))
+    features = DESIGN.features(given)
+    values = {name: features[name] for name in given}
+    lost = {name: np.isnan(thinned[name]) & ~np.isnan(given[name]) for name in given}
+    blanked = {name: np.where(lost[name], np.nan, values[name]) for name in given}
     trial = Trial(values, blanked, cohort.patients, folds)
     raw = cohort.designs["sl2_risk"].x
-    unconstrained = Boosting(random_state=cohort.seed).fit(raw, cohort.died).to_predictor()
+    alike = trial.fit(cohort.died, cohort.seed)
+    unconstrained = Boosting(random_state=cohort.seed).fit(raw, cohort.died)
     truths = {
-        "a model of the same kind": trial.fit(cohort.died, cohort.seed).predict(
-            DESIGN.graded(values)
-        ),
-        "unconstrained boosting": unconstrained.predict(raw),
+        "a model of the same kind": alike.predict_proba(DESIGN.graded(values))[:, 1],
+        "unconstrained boosting": unconstrained.predict_proba(raw)[:, 1],
     }
     for kind, truth in truths.items():
         tasks = [(truth, cohort.seed + 1 + number) for number in range(simulations)]

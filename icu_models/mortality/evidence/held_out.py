@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from icu_models.learners.folds import assign_folds
 from icu_models.learners.outer import OuterValidation
 from icu_models.mortality.evidence.conditions import Condition
+from icu_models.mortality.training.bedside import BedsideLearner
 from icu_models.mortality.training.cohort import Cohort, Rows
 from icu_models.mortality.training.recipe import fit_models
 
@@ -27,6 +28,7 @@ class HeldOut:
         self.by_model: dict[str, OuterValidation] = defaultdict(
             lambda: OuterValidation(cohort.died, cohort.patients)
         )
+        self.bedside: list[BedsideLearner] = []
         self.by_condition: dict[str, dict[str, np.ndarray]] = defaultdict(self._columns)
 
     @property
@@ -38,11 +40,14 @@ class HeldOut:
         for name, model in fit_models(self.cohort, ~test, folds).items():
             rows = _rows_of(self.cohort.designs[name], test)
             self.by_model[name].add_fold(model, rows.x, rows.stay)
+            if isinstance(model, BedsideLearner):
+                self.bedside.append(model)
             for condition in self.conditions:
                 if name in condition.designs:
                     design = _rows_of(condition.designs[name], test)
                     risks = self.by_condition[condition.label][name]
-                    risks[design.stay] = model.to_predictor().predict(design.x).clip(0, 1)
+                    if len(design.x):
+                        risks[design.stay] = model.predict_proba(design.x)[:, 1]
 
     def _columns(self) -> dict[str, np.ndarray]:
         return defaultdict(lambda: np.full(len(self.cohort), np.nan))

@@ -12,9 +12,9 @@ from icu_models.learners.outer import DISCRETE, ENSEMBLE
 from icu_models.metrics.calibration import observed_expected
 from icu_models.metrics.ranking import auroc
 from icu_models.mortality.evidence import conditions
+from icu_models.mortality.evidence.contrasts import contrasts
 from icu_models.mortality.evidence.coverage import coverage_checks
 from icu_models.mortality.evidence.held_out import HeldOut, by_hospital, outer_folds
-from icu_models.mortality.risks import label
 from icu_models.mortality.scoring import score_records
 from icu_models.mortality.training.cohort import Cohort, is_trainable
 from icu_models.mortality.validation.aggregate import Json, aggregate, as_json, too_few
@@ -42,6 +42,7 @@ def reproduce(cohort: Cohort, plan: Plan) -> Json:
         [
             conditions.first_day_condition(BLANKED, blanked),
             conditions.first_day_condition(ONE_VALUE, conditions.one_value_each(cohort.table)),
+            *conditions.gap_conditions(cohort.table),
             *conditions.timeline_conditions(cohort),
         ],
     )
@@ -64,10 +65,9 @@ def reproduce(cohort: Cohort, plan: Plan) -> Json:
                 *studies.external(),
             ],
             "learners": _learners(held_out, main),
-            "checks": [
-                *coverage_checks(cohort, plan.simulations, plan.inner_folds),
-                *_robustness(held_out, main, _name(studies.sources[0])),
-            ],
+            "gaps": [row for source in studies.sources for row in _with_gaps(held_out, source)],
+            "contrasts": list(contrasts(held_out.bedside)),
+            "checks": list(coverage_checks(cohort, plan.simulations, plan.inner_folds)),
         }
     )
 
@@ -170,18 +170,18 @@ def _learners(held_out: HeldOut, rows: np.ndarray) -> Json:
     return libraries
 
 
-def _robustness(held_out: HeldOut, rows: np.ndarray, source: str) -> Iterator[Json]:
+def _with_gaps(held_out: HeldOut, source: str) -> Iterator[Json]:
+    rows = held_out.cohort.sources == source
     for condition, models in held_out.by_condition.items():
         for model, risk in models.items():
             scored = rows & ~np.isnan(risk)
             died = held_out.cohort.died[scored]
             if not too_few(died == 1):
-                ratio = observed_expected(died, risk[scored]).value
                 yield {
-                    "label": f"{label(model)}: AUROC with {condition}",
-                    "value": auroc(died, risk[scored]).value,
-                    "method": (
-                        f"{source}, outer cross-validation. It scores {scored.sum():,} of "
-                        f"{rows.sum():,} stays, with observed/expected deaths of {ratio:.2f}."
-                    ),
+                    "source": _name(source),
+                    "condition": condition,
+                    "model": model,
+                    "stays": scored.sum(),
+                    "auroc": auroc(died, risk[scored]),
+                    "observed_expected": observed_expected(died, risk[scored]),
                 }

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from icu_models.mortality.model.design import BEDSIDE
+from icu_models.mortality.model.header import OPEN_POPULATION
 from icu_models.mortality.model.sicula import SHIPPED, SiculaModel
 from icu_models.readers.sources.known import SOURCES, Source
 
@@ -23,15 +24,20 @@ USES = [
     "the care that they got. Nor for children, or for later days of a stay.",
     "**Validate it on your own patients first**, and recalibrate it if need be.",
 ]
+# SICULA 1.0 on a sample of 1,000 stays from the R package givitiR, in SAPS II's bands.
+ELSEWHERE = (
+    "Elsewhere, deaths can be far more common: in a sample of 1,000 Italian stays they were about "
+    "twice what SICULA 1.0 predicted, and this model learnt from the same patients."
+)
 LIMITS = [
-    "A value that is not measured scores as normal, so gaps make the risk too low. They widen the "
-    "interval.",
-    "The published SAPS II points are a prior: every variable keeps at least a third of its SAPS "
+    "An unknown input is averaged over what it is in similar patients, and widens the interval. "
+    "That is right for a group, and too low for a patient whose unknown value is in fact very bad.",
+    "Published weights are a prior: every variable of SAPS II keeps at least a third of its SAPS "
     "II effect, and nearly all of it at values too rare to learn from.",
-    "For the same reason the very highest risks lean on SAPS II, and can exceed what the training "
-    "data shows: read one above 70% as very high, and no more exactly.",
-    "The 95% interval covers chance in the training data, and what was not measured. It does not "
-    "cover differences between hospitals, or what the 17 variables cannot see, such as diagnosis.",
+    "For the same reason the very highest risks lean on the prior, and can exceed what the "
+    "training data shows: read one above 70% as very high, and no more exactly.",
+    "The 95% interval covers chance in the training data, and what is unknown. It does not cover "
+    "differences between hospitals, or what the inputs cannot see, such as frailty.",
     "Contributions and curves are associations, not the effects of treating a variable.",
     "Accuracy has not been examined by ethnicity.",
 ]
@@ -47,7 +53,7 @@ def model_card(model: SiculaModel, evidence: Json | None = None) -> str:
     stand_ins = [line for part in data for line in _source(part).stand_ins]
     ours = evidence if evidence and evidence.get("cohort") == model.header["cohort"] else None
     sections = [
-        f"{_verbatim(model.name)}\n\n{PURPOSE}",
+        f"{_verbatim(model.name)}\n\n{PURPOSE}{_optional_inputs(model)}",
         "#### Intended use",
         _bullets(USES),
         "#### Training data",
@@ -58,7 +64,7 @@ def model_card(model: SiculaModel, evidence: Json | None = None) -> str:
         "#### Accuracy",
         _outer_accuracy(ours) if ours else _inner_accuracy(model),
         "#### Limits",
-        _bullets([*cautions(model), *LIMITS]),
+        _bullets([_whose_risk(model), *cautions(model), *LIMITS]),
     ]
     return "\n\n".join(sections) + "\n"
 
@@ -77,11 +83,22 @@ def cautions(model: SiculaModel) -> list[str]:
     if unseen:
         found.append(
             f"The training data has almost nothing on: {', '.join(unseen)}. In `sicula_risk`, such "
-            "an effect comes from SAPS II's points."
+            "an effect comes from the prior."
         )
     if model.header["recalibration"]["notes"]:
         found.append("The accuracy above is that of the model before its recalibration.")
     return found
+
+
+def _optional_inputs(model: SiculaModel) -> str:
+    labels = [model.design.inputs[name].label for name in model.design.optional]
+    return f" Its optional inputs are: {', '.join(labels)}." if labels else ""
+
+
+def _whose_risk(model: SiculaModel) -> str:
+    if model.population == OPEN_POPULATION:
+        return f"**Its risks are those of {OPEN_POPULATION}.** {ELSEWHERE}"
+    return f"**Its risks are those of** {_verbatim(model.population)}, and may not hold elsewhere."
 
 
 def _source(part: Json) -> Source:

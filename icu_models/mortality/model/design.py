@@ -48,18 +48,34 @@ class Design:
         self.columns: dict[str, list[str]] = {
             model: one["columns"] for one in description["matrices"] for model in one["models"]
         }
-        self.steps = [len(self.grades[name].knots) - 1 for name in self.columns[BEDSIDE]]
+        self.optional = tuple(name for name, one in self.inputs.items() if one.optional)
+        bedside = [self.grades[name] for name in self.columns[BEDSIDE]]
+        self.steps = [len(grade.knots) - 1 for grade in bedside]
+        self.sources = [self.source_of(grade) for grade in bedside]
+
+    def source_of(self, grade: Grade) -> Input | None:
+        """The input that a grade is made from; None for the total of their points."""
+        weighted = {one["name"]: one["column"] for one in self.description["weights"]}
+        column = weighted.get(grade.column, grade.column.partition("=")[0])
+        return next((one for one in self.inputs.values() if column in one.columns), None)
 
     def given(self, table: pd.DataFrame) -> Values:
         """The inputs of a first-day table, NaN where not measured."""
         return {name: x for one in self.inputs.values() for name, x in one.given(table).items()}
 
-    def unmeasured(self, values: Values) -> np.ndarray:
-        """Stays by inputs: true where the input was not given."""
-        return np.column_stack([np.isnan(values[one.columns[0]]) for one in self.inputs.values()])
+    def unknown(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Stays by inputs: true where the bedside risk is averaged over that input."""
+        values = self.given(table)
+        gaps = {name: one.unknown(values) for name, one in self.inputs.items()}
+        return pd.DataFrame(gaps, table.index)
+
+    def lacks_physiology(self, table: pd.DataFrame) -> np.ndarray:
+        """The stays whose risk would say nothing of how ill they are."""
+        measured = [one for one in self.inputs.values() if one.is_physiology]
+        return np.all([table[name].isna() for one in measured for name in one.columns], axis=0)
 
     def features(self, values: Values) -> Values:
-        """The completed inputs, the total of their points, and the grades of both."""
+        """The completed inputs, their weights and total points, and the grades of all these."""
         found = {
             name: x for one in self.inputs.values() for name, x in one.completed(values).items()
         }
@@ -69,6 +85,10 @@ class Design:
             points *= found[line["only_if"]] if line["only_if"] else 1
             parts[line["part"]] = np.maximum(parts.get(line["part"], points), points)
         found["points"] = np.sum(list(parts.values()), axis=0)
+        for line in self.description["weights"]:
+            choice = found[line["column"]].astype(int)
+            lists = (np.array(line[kind])[choice] for kind in ("medical", "surgical"))
+            found[line["name"]] = np.where(found["admission_type=medical"], *lists)
         return found | {name: one.of(found[one.column]) for name, one in self.grades.items()}
 
     def first_day(self, table: pd.DataFrame, scores: dict[str, Score] | None = None) -> Values:
@@ -85,9 +105,12 @@ class Design:
         return summarised | self.first_day(table)
 
     def matrix(self, model: str, columns: Values) -> np.ndarray:
-        chosen = [columns[name] for name in self.columns[model]]
-        return np.column_stack(chosen).astype(float, copy=False)
+        return np.array([columns[name] for name in self.columns[model]], float).T
 
-    def graded(self, values: Values) -> np.ndarray:
-        """The bedside model's matrix."""
-        return self.matrix(BEDSIDE, self.features(values))
+    def graded(self, values: Values, features: Values | None = None) -> np.ndarray:
+        """The bedside model's matrix, with NaN for each grade of an unknown input."""
+        graded = self.matrix(BEDSIDE, features or self.features(values))
+        for place, source in enumerate(self.sources):
+            if source:
+                graded[source.unknown(values), place] = np.nan
+        return graded

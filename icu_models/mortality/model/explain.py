@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from icu_models.errors import Refusal
-from icu_models.mortality.model.inputs import Input, Values
-from icu_models.mortality.model.sicula import SiculaModel
-from icu_models.variables.dictionary import VARIABLES
+from icu_models.mortality.model.inputs import POSSIBLE_INPUTS, Input, Values
+from icu_models.mortality.model.sicula import NO_PHYSIOLOGY, SiculaModel
 
 CURVE_POINTS = 60
 
@@ -31,6 +30,8 @@ class Explanation:
     risk: float
     contributions: pd.Series
     """By input, largest first: `reference_risk` plus these is `risk`."""
+    unknown: tuple[str, ...]
+    """The inputs that were averaged. One of the paper's contributes its rise over normal."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,13 @@ class OutOfRange:
 
     @property
     def sentence(self) -> str:
-        if not VARIABLES[self.name].possible:
+        variable = POSSIBLE_INPUTS[self.name]
+        if not variable.possible:
             return (
                 f"{self.label}: the training data had almost no such patients, so the effect rests "
-                "on the published SAPS II points."
+                "on its weight in SAPS II or APACHE II."
             )
-        unit = f" {VARIABLES[self.name].unit}".rstrip()
+        unit = f" {variable.unit}".rstrip()
         return (
             f"{self.label} of {self.value:g}{unit} is outside the range of the training data "
             f"({self.low:g} to {self.high:g}{unit}), so this risk is less certain."
@@ -59,12 +61,19 @@ class OutOfRange:
 
 def explain(model: SiculaModel, patient: pd.DataFrame) -> Explanation:
     """Shapley values over fixed orders: turn the reference into the patient an input at a time,
-    and credit each input with the mean change in risk at its turn."""
+    and credit each input with the mean change in risk at its turn.
+
+    The reference leaves the optional inputs out, so one that this patient lacks too gets nothing.
+    """
     values, inputs = _one_patient(model, patient), model.design.inputs
+    if model.design.lacks_physiology(patient)[0]:
+        raise Refusal(f"{NO_PHYSIOLOGY}.")
     ranks, turns = balanced_ranks(len(inputs)), np.arange(len(inputs) + 1)
     changed = (ranks[:, None, :] < turns[:, None]).reshape(-1, len(inputs))
     mixed = {
-        column: np.where(changed[:, place], values[column], one.normal_number)
+        column: np.where(
+            changed[:, place], values[column], np.nan if one.optional else one.normal_number
+        )
         for place, one in enumerate(inputs.values())
         for column in one.columns
     }
@@ -76,7 +85,8 @@ def explain(model: SiculaModel, patient: pd.DataFrame) -> Explanation:
         f"a {inputs['age'].normal:.0f}-year-old {inputs['admission_type'].normal} patient with "
         "normal values, not ventilated, and with no chronic disease"
     )
-    return Explanation(reference, float(paths[0, 0]), float(paths[0, -1]), ranked)
+    unknown = tuple(name for name, one in inputs.items() if one.unknown(values)[0])
+    return Explanation(reference, float(paths[0, 0]), float(paths[0, -1]), ranked, unknown)
 
 
 def risk_curve(model: SiculaModel, patient: pd.DataFrame, name: str) -> pd.DataFrame:

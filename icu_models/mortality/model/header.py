@@ -1,18 +1,22 @@
 """What a mortality model file says about itself, and the check that it says it properly."""
 
+import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from icu_models.errors import Refusal
-from icu_models.mortality.model.inputs import DESIGN_1
+from icu_models.mortality.model.inputs import PAPER_DESIGN, POSSIBLE_INPUTS
 from icu_models.variables.dictionary import VARIABLES
 
 # Raise this, and extend `_migrated`, when the layout changes. Other inputs or knots need neither.
 DESIGN_VERSION = 2
 MOST_ITEMS = 1000
+OPEN_SOURCES = {"challenge-2012", "eicu"}
+OPEN_POPULATION = "US ICUs between 2001 and 2015"
 
 NUMBER = (int, float)
 MAYBE_NUMBER = (int, float, type(None))
@@ -21,13 +25,16 @@ MAYBE_TEXT = (str, type(None))
 DESIGN = {
     "inputs": [
         {
-            "name": set(VARIABLES),
+            "name": set(POSSIBLE_INPUTS),
             "normal": (*NUMBER, str),
             "low": MAYBE_TEXT,
             "high": MAYBE_TEXT,
             "choices": [str],
+            "optional": bool,
+            "only_if": MAYBE_TEXT,
         }
     ],
+    "weights": [{"name": str, "column": str, "medical": [NUMBER], "surgical": [NUMBER]}],
     "points": [
         {"part": str, "column": str, "cuts": [NUMBER], "points": [NUMBER], "only_if": MAYBE_TEXT}
     ],
@@ -42,9 +49,24 @@ DESIGN = {
     ],
     "matrices": [{"models": [str], "columns": [str]}],
 }
+GAPS = {
+    "grades": [
+        {
+            "effects": [NUMBER],
+            "mean": NUMBER,
+            "weights": [NUMBER],
+            "residual_variance": NUMBER,
+            "share_above": NUMBER,
+            "flattens": bool,
+        }
+    ],
+    "usual_variance": NUMBER,
+}
 LAYOUT = {
     "design": DESIGN,
+    "gaps": GAPS,
     "name": str,
+    "population": str,
     "cohort": str,
     "seed": int,
     "folds": int,
@@ -84,10 +106,21 @@ def checked_header(header: Mapping[str, Any]) -> Mapping[str, Any]:
     return header
 
 
+def population_of(name: str, data: Sequence[Mapping[str, Any]]) -> str:
+    """Whose risk a model gives, where its trainer did not say."""
+    is_open = {part["source"] for part in data} == OPEN_SOURCES
+    return OPEN_POPULATION if is_open else f"the ICUs that trained {name}"
+
+
 def _migrated(header: Mapping[str, Any]) -> Mapping[str, Any]:
-    if header.get("design_version") == 1:
-        return {**header, "design_version": 2, "design": DESIGN_1}
-    return header
+    if header.get("design_version") != 1:
+        return header
+    # Such a file knows no similar patients, so it borrows those of the open data.
+    gaps = json.loads(Path(__file__).with_name("gaps-1.json").read_text(encoding="utf-8"))
+    added = {"design_version": 2, "design": PAPER_DESIGN, "gaps": gaps}
+    if _fits(header, {key: LAYOUT[key] for key in ("name", "data")}):
+        added["population"] = population_of(header["name"], header["data"])
+    return {**header, **added}
 
 
 def _is_sound(design: Mapping[str, Any]) -> bool:
@@ -99,11 +132,16 @@ def _is_sound(design: Mapping[str, Any]) -> bool:
     names = [[one["name"] for one in design[part]] for part in ("inputs", "grades", "readings")]
     names.append([model for one in design["matrices"] for model in one["models"]])
     names.append([one[side] for one in design["inputs"] for side in ("low", "high") if one[side]])
+    choices = {one["high"]: len(one["choices"]) for one in design["inputs"]}
     knots = [one["knots"] for one in design["grades"]]
     return (
         all(len(set(some)) == len(some) for some in names)
         and {"age", "admission_type"} <= set(names[0])
         and all(isinstance(one["normal"], str) == bool(one["choices"]) for one in design["inputs"])
+        and all(
+            {len(line["medical"]), len(line["surgical"])} == {choices.get(line["column"])}
+            for line in design["weights"]
+        )
         and all(len(some) > 1 and (rises(some) or rises(some[::-1])) for some in knots)
         and all(rises(one["cuts"]) for one in design["points"])
         and all(len(one["points"]) == len(one["cuts"]) + 1 for one in design["points"])

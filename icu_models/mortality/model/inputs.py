@@ -1,17 +1,31 @@
-"""SICULA's inputs: SAPS II's 17 variables, with ventilation apart from PaO2/FiO2."""
+"""SICULA's inputs: SAPS II's 17 variables, ventilation apart from PaO2/FiO2, and optional ones."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from icu_models.clinical.vasopressors import EQUIVALENT
 from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.variable import Kind, Variable
 
 # What every file of design version 1 was trained on. Never edit it: build new designs beside it.
 DESIGN_1 = json.loads(Path(__file__).with_name("design-1.json").read_text(encoding="utf-8"))
+PAPER_DESIGN = DESIGN_1 | {
+    "inputs": [
+        one | {"optional": False, "only_if": "ventilated" if one["name"] == "pao2_fio2" else None}
+        for one in DESIGN_1["inputs"]
+    ],
+    "weights": [],
+}
+"""The same, in today's layout."""
+
+POSSIBLE_INPUTS = VARIABLES | {
+    EQUIVALENT: replace(VARIABLES["norepinephrine"], name=EQUIVALENT, label="Vasopressor dose")
+}
 
 Values = dict[str, np.ndarray]
 """A number per stay for each column. A choice is its place among the input's choices."""
@@ -23,14 +37,26 @@ class Input:
 
     name: str
     normal: float | str
-    """What stands in when it was not measured. For age, it is only the reference patient's."""
+    """The harmless value. For age and admission type, it is only the reference patient's."""
     low: str | None
     high: str | None
     choices: Sequence[str]
+    optional: bool = False
+    """Beyond the paper's form, which is complete without it."""
+    only_if: str | None = None
+    """A yes/no column. Where that is no, an empty value is normal and not unknown."""
+
+    @property
+    def variable(self) -> Variable:
+        return POSSIBLE_INPUTS[self.name]
 
     @property
     def label(self) -> str:
-        return VARIABLES[self.name].label
+        return self.variable.label
+
+    @property
+    def unit(self) -> str:
+        return self.variable.unit
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -38,7 +64,11 @@ class Input:
 
     @property
     def is_number(self) -> bool:
-        return bool(VARIABLES[self.name].possible)
+        return bool(self.variable.possible)
+
+    @property
+    def is_physiology(self) -> bool:
+        return self.variable.kind in (Kind.MEASUREMENT, Kind.VOLUME)
 
     @property
     def normal_number(self) -> float:
@@ -54,8 +84,12 @@ class Input:
         low, high = np.fmin(found[0], found[-1]), np.fmax(found[0], found[-1])
         return {self.columns[0]: low, self.columns[-1]: high}
 
+    def unknown(self, values: Values) -> np.ndarray:
+        empty = np.isnan(values[self.columns[0]])
+        return empty & (values[self.only_if] != 0) if self.only_if else empty
+
     def completed(self, values: Values) -> Values:
-        """With the normal value for the unmeasured, so that ordering a test is no signal."""
+        """With the normal value in each gap."""
         normal = self.normal_number
         filled = {
             name: np.where(np.isnan(values[name]), normal, values[name]) for name in self.columns
@@ -69,7 +103,7 @@ class Input:
         return filled
 
 
-INPUTS = {one["name"]: Input(**one) for one in DESIGN_1["inputs"]}
+INPUTS = {one["name"]: Input(**one) for one in PAPER_DESIGN["inputs"]}
 """The paper's form. To run a model, use the inputs of its own design."""
 
 

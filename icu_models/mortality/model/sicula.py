@@ -17,11 +17,12 @@ from icu_models.clinical.chart import Chart
 from icu_models.clinical.first_day import first_day
 from icu_models.clinical.scores.score import Score
 from icu_models.errors import Refusal
+from icu_models.mortality.model.bedside import LEAST_RISK, Bedside
 from icu_models.mortality.model.design import BEDSIDE, FIRST_DAY_MODELS, Design, extended_name
 from icu_models.mortality.model.fingerprints import fingerprints, recognised, source_labels
+from icu_models.mortality.model.gaps import Gaps
 from icu_models.mortality.model.header import checked_header
 from icu_models.mortality.model.inputs import Values
-from icu_models.mortality.model.interval import ARRAYS, LEAST_RISK, Uncertainty, log_odds
 from icu_models.mortality.model.summaries import WINDOWS, unscorable
 from icu_models.predictors import Ensemble, ModelFile
 from icu_models.predictors.base import logistic, require, require_numbers
@@ -34,13 +35,14 @@ KIND = "sicula"
 SHIPPED = Path(__file__).parents[2] / "trained" / "sicula.icumodel"
 # Fewer digits than a float has, so that a patient scores the same alone and in any batch.
 DECIMALS = 10
+NO_PHYSIOLOGY = "No SICULA risk: none of its vital signs or tests was given"
 UNFIT = "This model file describes its inputs wrongly, or needs a newer icu-models"
 
 
 class SiculaModel:
     def __init__(self, file: ModelFile) -> None:
         self.file = replace(file, header=checked_header(file.header))
-        needed = [*ARRAYS, "ranges", "trained", "recalibrated"]
+        needed = ["refit_covariance", "ranges", "trained", "recalibrated"]
         require(all(name in file.arrays for name in needed), "a part is missing")
         require(BEDSIDE in file.predictors, "a part is missing")
         with refusing(UNFIT):
@@ -54,7 +56,7 @@ class SiculaModel:
         file = ModelFile.load(Path(source) if isinstance(source, str) else source, KIND)
         model = cls(file.check())
         # A faulty upload is refused now, not at first use.
-        _ = model.bedside, model.uncertainty, model.ranges
+        _ = model.bedside, model.ranges
         model._try_every_matrix()
         return model
 
@@ -71,16 +73,18 @@ class SiculaModel:
         notes = self.header["recalibration"]["notes"]
         return self.header["name"] + (f", recalibrated: {'; '.join(notes)}" if notes else "")
 
-    @cached_property
-    def bedside(self) -> Ensemble:
-        """The form's Super Learner, before any recalibration."""
-        ensemble = self.file.predictors[BEDSIDE]
-        require(isinstance(ensemble, Ensemble), "the bedside model is not an ensemble")
-        return cast(Ensemble, ensemble)
+    @property
+    def population(self) -> str:
+        """Where the similar patients were, to follow the word "in"."""
+        notes = self.header["recalibration"]["notes"]
+        return f"the ICU of the recalibration ({notes[-1]})" if notes else self.header["population"]
 
     @cached_property
-    def uncertainty(self) -> Uncertainty:
-        return Uncertainty(self.design, *(self.file.arrays[name] for name in ARRAYS))
+    def bedside(self) -> Bedside:
+        with refusing(UNFIT):
+            gaps = Gaps(self.header["gaps"], self.design.steps)
+        ensemble = cast(Ensemble, self.file.predictors[BEDSIDE])
+        return Bedside(self.design, ensemble, gaps, self.file.arrays["refit_covariance"])
 
     @cached_property
     def ranges(self) -> dict[str, tuple[float, float]]:
@@ -92,26 +96,25 @@ class SiculaModel:
         }
 
     def risks(self, table: pd.DataFrame, scores: dict[str, Score]) -> pd.DataFrame:
-        """Every first-day model's risk, or NaN for a comparator that the file lacks."""
+        """Every first-day model's risk, or NaN: with no physiology, or if the file lacks it."""
         risks: Values = {}
         columns = self.design.first_day(table, scores)
         for name in track(FIRST_DAY_MODELS, "Estimating risks"):
             if name == BEDSIDE:
-                risks |= self._with_interval(columns, self.design.given(table))
+                risks |= self._with_interval(self.design.given(table))
             elif name in self.file.predictors:
                 risks[name] = self._predict(name, self.design.matrix(name, columns)).round(DECIMALS)
             else:
                 risks[name] = np.full(len(table), np.nan)
-        return pd.DataFrame(risks, index=table.index)
+        return self._where_assessed(risks, table)
 
     def bedside_risk(self, table: pd.DataFrame) -> pd.DataFrame:
         """The form's risk and its 95% interval."""
-        values = self.design.given(table)
-        return pd.DataFrame(self._with_interval(self.design.features(values), values), table.index)
+        return self._where_assessed(self._with_interval(self.design.given(table)), table)
 
     def risk_of(self, values: Values) -> np.ndarray:
         """The form's risk alone."""
-        return self._calibrated(log_odds(self._predict(BEDSIDE, self.design.graded(values))))
+        return self._calibrated(self.bedside.margin(self.design.graded(values)))
 
     def extended_risk(self, timelines: Timelines, table: pd.DataFrame, hours: int) -> pd.DataFrame:
         """The risk from everything in the first `hours`, or the reason that there is none."""
@@ -183,6 +186,7 @@ class SiculaModel:
         with refusing(UNFIT):
             table = first_day(stay)
             day, window = self.design.first_day(table), self.design.window(Chart(stay), table, 24)
+            self.bedside_risk(table)
             for name, predictor in self.file.predictors.items():
                 x = self.design.matrix(name, day if name in FIRST_DAY_MODELS else window)
                 require(x.shape[1] == predictor.n_columns, "a model takes other columns")
@@ -190,11 +194,14 @@ class SiculaModel:
     def _predict(self, name: str, x: np.ndarray) -> np.ndarray:
         return self.file.predictors[name].predict(x).clip(LEAST_RISK, 1 - LEAST_RISK)
 
-    def _with_interval(self, columns: Values, given: Values) -> Values:
-        graded, lacking = self.design.matrix(BEDSIDE, columns), self.design.unmeasured(given)
-        bounds = self.uncertainty.bounds(self.bedside, graded, lacking)
+    def _with_interval(self, values: Values) -> Values:
         names = (BEDSIDE, "sicula_low", "sicula_high")
-        return dict(zip(names, map(self._calibrated, bounds), strict=True))
+        return dict(zip(names, map(self._calibrated, self.bedside.bounds(values)), strict=True))
+
+    def _where_assessed(self, risks: Values, table: pd.DataFrame) -> pd.DataFrame:
+        lacking = self.design.lacks_physiology(table)
+        kept = {name: np.where(lacking, np.nan, risk) for name, risk in risks.items()}
+        return pd.DataFrame(kept, table.index)
 
     def _calibrated(self, margin: np.ndarray) -> np.ndarray:
         line = self.header["recalibration"]

@@ -13,7 +13,7 @@ from icu_models.clinical.first_day import first_day
 from icu_models.clinical.phrases import row_problems
 from icu_models.clinical.scores import caveats
 from icu_models.errors import Refusal
-from icu_models.mortality.model.design import FIRST_DAY_MODELS, extended_name
+from icu_models.mortality.model.design import BEDSIDE, FIRST_DAY_MODELS, extended_name
 from icu_models.mortality.model.fingerprints import fingerprints, source_labels
 from icu_models.mortality.model.summaries import WINDOWS, unscorable
 from icu_models.mortality.selection import follow, patient_numbers, readmission_steps
@@ -71,6 +71,7 @@ class Cohort:
             *readmission_steps(stays, patients),
             ("Outcome unknown", stays["died"].isna().to_numpy()),
             ("Not scored: under 16, no age, or unreadable", unscored),
+            ("No physiology", DESIGN.lacks_physiology(table)),
         ]
         died = (stays["died"] == 1).to_numpy()
         kept, flow = follow(steps, died)
@@ -122,8 +123,7 @@ class Cohort:
     @cached_property
     def designs(self) -> dict[str, Rows]:
         """A design for each model that these stays can support."""
-        columns = DESIGN.first_day(self.table)
-        designs = {name: Rows.of(DESIGN.matrix(name, columns)) for name in FIRST_DAY_MODELS}
+        designs = first_day_designs(self.table)
         if isinstance(self.records, Timelines):
             designs |= self._extended_designs(self.records)
         return designs
@@ -144,6 +144,12 @@ class Cohort:
                 x = np.vstack([DESIGN.matrix(name, DESIGN.window(*one, hours)) for one in versions])
                 designs[name] = Rows(x, stay, copy).where(np.concatenate(usable))
         return designs
+
+
+def first_day_designs(table: pd.DataFrame) -> dict[str, Rows]:
+    columns = DESIGN.first_day(table)
+    designs = {name: Rows.of(DESIGN.matrix(name, columns)) for name in FIRST_DAY_MODELS}
+    return designs | {BEDSIDE: Rows.of(DESIGN.graded(DESIGN.given(table), columns))}
 
 
 def fewest_of_an_outcome(died: np.ndarray, patients: np.ndarray) -> int:

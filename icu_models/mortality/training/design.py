@@ -1,12 +1,13 @@
-"""The design that new models are trained on, and what SAPS II expects of its grades."""
+"""The design that new models are trained on, and what the published scores expect of its grades."""
 
 import numpy as np
 
 from icu_models.clinical.scores import saps2
 from icu_models.mortality.model.design import BEDSIDE, Design, Grade
-from icu_models.mortality.model.inputs import DESIGN_1
+from icu_models.mortality.model.inputs import PAPER_DESIGN
+from icu_models.mortality.training.optional import EXPECTED_RISES, with_optional_inputs
 
-DESIGN = Design(DESIGN_1)
+DESIGN = Design(with_optional_inputs(PAPER_DESIGN))
 
 LOG_ODDS_PER_POINT = 0.0737  # the linear term of the published equation
 # SAPS II gives hypothermia and alkalosis nothing; APACHE II gives their extremes this many points.
@@ -39,7 +40,16 @@ def _points_at_knots(grade: Grade) -> np.ndarray:
 
 
 PRIOR = [
-    LOG_ODDS_PER_POINT * np.diff(_points_at_knots(DESIGN.grades[name]))
+    np.array(EXPECTED_RISES[name])
+    if name in EXPECTED_RISES
+    else LOG_ODDS_PER_POINT * np.diff(_points_at_knots(DESIGN.grades[name]))
     for name in DESIGN.columns[BEDSIDE]
 ]
-"""For each column, the rise in log-odds that SAPS II expects from each knot to the next."""
+"""For each column, the rise in log-odds that is expected from each knot to the next."""
+
+# Few stays have a diagnosis, and those with the mildest hardly ever die, which tells a fit little.
+LEAST_SHARES = np.repeat(
+    [1 / 2 if name == "diagnostic_weight_grade" else 1 / 3 for name in DESIGN.columns[BEDSIDE]],
+    DESIGN.steps,
+)
+"""For each step, the share of its expected rise that no amount of data removes."""

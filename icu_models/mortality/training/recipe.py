@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -10,42 +10,41 @@ from icu_models.learners.super_learner import SuperLearner
 from icu_models.metrics.calibration import brier
 from icu_models.metrics.ranking import auroc
 from icu_models.mortality.model.design import BEDSIDE, FIRST_DAY_MODELS
-from icu_models.mortality.model.header import DESIGN_VERSION, NOT_RECALIBRATED
-from icu_models.mortality.model.interval import ARRAYS
+from icu_models.mortality.model.header import DESIGN_VERSION, NOT_RECALIBRATED, population_of
 from icu_models.mortality.model.sicula import KIND, SiculaModel
+from icu_models.mortality.training.bedside import BedsideLearner, training_ranges
 from icu_models.mortality.training.cohort import Cohort, fewest_of_an_outcome, is_trainable
 from icu_models.mortality.training.design import DESIGN
 from icu_models.mortality.training.libraries import library_for
-from icu_models.mortality.training.uncertainty import (
-    fit_uncertainty,
-    training_ranges,
-    whole_library,
-)
 from icu_models.predictors import ModelFile
 from icu_models.progress import track
 
 LOCAL_TITLE = "SICULA, trained locally"
 
 
-def train(cohort: Cohort, *, folds: int = 10, title: str = LOCAL_TITLE) -> SiculaModel:
+def train(
+    cohort: Cohort, *, folds: int = 10, title: str = LOCAL_TITLE, population: str = ""
+) -> SiculaModel:
     """`title` begins the model's name, and a digest of the fit ends it."""
     fitted = fit_models(cohort, np.ones(len(cohort), bool), folds)
     predictors = {name: learner.to_predictor() for name, learner in fitted.items()}
-    predictors[BEDSIDE] = whole_library(fitted[BEDSIDE])
-    values = DESIGN.given(cohort.table)
-    uncertainty = fit_uncertainty(
-        predictors[BEDSIDE], values, cohort.died, cohort.patients, cohort.seed
-    )
-    arrays = {name: getattr(uncertainty, name) for name in ARRAYS} | {
-        "ranges": training_ranges(values),
+    graded = cohort.designs[BEDSIDE].x
+    bedside = cast(BedsideLearner, fitted[BEDSIDE]).to_bedside(graded, cohort.died, cohort.patients)
+    predictors[BEDSIDE] = bedside.ensemble
+    arrays = {
+        "refit_covariance": bedside.refit_covariance,
+        "ranges": training_ranges(DESIGN.given(cohort.table)),
         "trained": cohort.seen,
         "recalibrated": np.empty(0, np.int64),
     }
     file = ModelFile(KIND, {}, predictors, arrays)
+    name = f"{title} ({hashlib.sha256(file.to_bytes()).hexdigest()[:6]})"
     header = {
         "design_version": DESIGN_VERSION,
         "design": DESIGN.description,
-        "name": f"{title} ({hashlib.sha256(file.to_bytes()).hexdigest()[:6]})",
+        "gaps": bedside.gaps.description,
+        "name": name,
+        "population": population or population_of(name, cohort.describe()),
         "cohort": cohort.digest,
         "seed": cohort.seed,
         "folds": fitted[BEDSIDE].folds,
@@ -66,7 +65,8 @@ def fit_models(cohort: Cohort, stays: np.ndarray, folds: int) -> dict[str, Super
         # The chosen stays may hold too few of the cohort's long records.
         if name in FIRST_DAY_MODELS or is_trainable(died, patients):
             possible = min(folds, fewest_of_an_outcome(died, patients))
-            learner = SuperLearner(library_for(name), folds=possible, random_state=cohort.seed)
+            kind = BedsideLearner if name == BEDSIDE else SuperLearner
+            learner = kind(library_for(name), folds=possible, random_state=cohort.seed)
             fitted[name] = learner.fit(rows.x, died, groups=patients)
     return fitted
 
