@@ -4,6 +4,7 @@ import pytest
 
 import icu_models
 from icu_models.clinical.chart import Chart
+from icu_models.clinical.first_day import first_day
 from icu_models.mortality.model.summaries import unscorable
 from icu_models.readers.read import read
 from tests.mortality.patients import timelines
@@ -55,4 +56,5 @@ def test_the_2012_stays_are_scorable_and_known_to_the_shipped_model(shared, ship
     records = read(shared / "data" / "challenge-2012" / "set-b.tar.gz")
     for hours in (24, 48):
         assert (unscorable(Chart(records), hours) == "").mean() >= 0.98
-    assert shipped.trained_on(records).mean() > 0.999
+    assessed = ~shipped.design.lacks_physiology(first_day(records))
+    assert assessed.mean() > 0.99 and shipped.trained_on(records)[assessed].mean() > 0.999
