@@ -29,7 +29,7 @@ NOT_IN_TEMPLATES = (
     *("gcs_eye", "gcs_verbal", "gcs_motor", "sao2", "base_excess", "chloride", "glucose"),
     *("calcium", "magnesium", "phosphate", "albumin", "ast", "alt", "alkaline_phosphatase"),
     *("troponin_i", "troponin_t", "hemoglobin", "ptt", "fibrinogen", "urine_daily"),
-    "date_of_birth",
+    *("date_of_birth", "zero_is_arrest"),
 )
 
 

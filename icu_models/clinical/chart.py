@@ -1,10 +1,13 @@
-"""Timelines as a clinician reads them: with mean pressure, gas ratios and total GCS worked out."""
+"""Timelines as a clinician reads them. The rules hold for every source alike."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from icu_models.clinical import formulas
+from icu_models.clinical import formulas, vitals
+from icu_models.clinical.pumps import Pumps, clocked_from, total_rate, treatment_ends
+from icu_models.clinical.raw_chart import RawChart
 from icu_models.clinical.series import Points, Series, Windows
 from icu_models.clinical.spans import Spans
 from icu_models.clinical.vasopressors import EQUIVALENT, equivalent_over_time
@@ -13,70 +16,84 @@ from icu_models.variables.records import Timelines
 from icu_models.variables.variable import Kind
 
 
-class Chart:
+class Chart(RawChart):
     """Every variable of every stay, built on first use."""
 
     def __init__(self, timelines: Timelines) -> None:
-        self.timelines = timelines
-        self.stays = timelines.stays
+        super().__init__(timelines)
         self._series: dict[str, Series] = {}
-        self._spans: dict[str, Spans] = {}
-
-    def charted(self, name: str) -> Series:
-        """The entries as they were read, with nothing derived."""
-        frame = self.timelines.observations.get(name)
-        if frame is None:
-            return Series.empty()
-        hours, value = (frame[column].to_numpy(float) for column in ("hours", "value"))
-        return Series(frame["stay"].to_numpy(), hours, value)
-
-    def ends(self, name: str) -> np.ndarray:
-        """Each charted entry's own end, or NaN."""
-        frame = self.timelines.observations.get(name)
-        if frame is None:
-            return np.empty(0)
-        return frame["end"].to_numpy(float) if "end" in frame else np.full(len(frame), np.nan)
+        self._spans: dict[tuple[str, bool], Spans] = {}
+        self._pumps: dict[str, Pumps] = {}
+        self._vitals: dict[str, vitals.Readings] = {}
 
     def series(self, name: str) -> Series:
         """A variable's readings. A charted value beats one derived for the same time."""
         if name not in self._series:
-            series = self.charted(name)
+            series = self.vital_sign(name).every if name in vitals.MONITORED else self.charted(name)
             if name in _DERIVED:
                 series = series.completed_by(_DERIVED[name](self))
-            elif name in ("urine_output", "fluid_input") and np.isfinite(self.ends(name)).any():
-                # A volume that runs over a stretch of time is known only at its end.
-                finished = Points(series.stay, np.fmax(self.ends(name), series.hours))
-                series = Series.ordered(finished, series.value)
+            elif name == "gcs":
+                series = _with_parts(self, series)
+            elif name in ("urine_output", "fluid_input"):
+                series = _volumes(series, self.ends(name))
             self._series[name] = series
         return self._series[name]
 
+    def vital_sign(self, name: str) -> vitals.Readings:
+        if name not in self._vitals:
+            self._vitals[name] = vitals.Readings.of(self, name)
+        return self._vitals[name]
+
     def spans(self, name: str) -> Spans:
         """When a state held, or a drug ran. The norepinephrine equivalent counts as a drug."""
-        if name == EQUIVALENT and name not in self._spans:
-            self._spans[name] = equivalent_over_time({d: self.spans(d) for d in VASOPRESSORS})
-        if name not in self._spans:
-            variable, entries, ends = VARIABLES[name], self.charted(name), self.ends(name)
-            self._spans[name] = (
-                Spans.of_state(entries, ends)
-                if variable.kind is Kind.STATE
-                else Spans.of_infusion(entries, ends, variable.valid_hours or 0)
-            )
-        return self._spans[name]
+        return self._stretches(name, sustained=False)
 
-    def recorded(self, *names: str) -> np.ndarray:
-        """For each stay, whether any of these variables has an entry, even a no or a zero."""
-        found = np.zeros(len(self.stays), bool)
-        for name in names:
-            found[self.charted(name).stay] = True
-        return found
+    def sustained(self, name: str) -> Spans:
+        """The spans that organ scores count: an infusion must have run for an hour."""
+        return self._stretches(name, sustained=True)
+
+    def _stretches(self, name: str, *, sustained: bool) -> Spans:
+        if (name, sustained) not in self._spans:
+            if name == EQUIVALENT:
+                drugs = {drug: self._stretches(drug, sustained=sustained) for drug in VASOPRESSORS}
+                spans = equivalent_over_time(drugs)
+            elif VARIABLES[name].kind is not Kind.STATE:
+                spans = total_rate(self._runs(name, sustained))
+            elif sustained:
+                spans = self.spans(name)
+            else:
+                spans = Spans.of_state(self.charted(name), treatment_ends(self, name))
+            self._spans[name, sustained] = spans
+        return self._spans[name, sustained]
+
+    def pumps(self, drug: str) -> Pumps:
+        if drug not in self._pumps:
+            self._pumps[drug] = Pumps.of(self, drug, self._clocked_from)
+        return self._pumps[drug]
+
+    @cached_property
+    def _clocked_from(self) -> np.ndarray:
+        return clocked_from(self)
+
+    def _runs(self, drug: str, sustained: bool) -> Spans:
+        pumps = self.pumps(drug)
+        return pumps.runs.where(pumps.sustained) if sustained else pumps.runs
 
     def vasopressor_running(self, points: Points) -> np.ndarray:
         return self.spans(EQUIVALENT).at(points) > 0
 
-    def dose_unknown(self, *drugs: str) -> Spans:
+    def dose_unknown(self, *drugs: str, sustained: bool = False) -> Spans:
         """While any of these drugs, or else any vasopressor, runs at a dose that cannot be used."""
-        running = [self.spans(drug) for drug in drugs or VASOPRESSORS]
-        return Spans.added(*(s.where(s.value == DOSE_UNKNOWN).valued(1) for s in running)).valued(1)
+        runs = Spans.stacked(*(self._runs(drug, sustained) for drug in drugs or VASOPRESSORS))
+        return Spans.union(runs.where(runs.value == DOSE_UNKNOWN))
+
+    def no_stop(self, *drugs: str) -> Spans:
+        """While a rate of these drugs, or else of any vasopressor, is held for want of a stop."""
+        return Spans.union(*(self.pumps(drug).no_stop for drug in drugs or VASOPRESSORS))
+
+    def lapsed(self, *drugs: str) -> Spans:
+        """After such a rate was dropped, until that drug's next entry."""
+        return Spans.union(*(self.pumps(drug).lapsed for drug in drugs or VASOPRESSORS))
 
     def fio2_at(self, points: Points) -> np.ndarray:
         """The setting in force: the last one, unless it has lapsed or has ended."""
@@ -86,22 +103,21 @@ class Chart:
         return np.where(ends.latest(points) <= points.hours, np.nan, setting)
 
     @cached_property
-    def extent(self) -> tuple[np.ndarray, np.ndarray]:
-        """The hours of each stay's first and last entries, NaN where it has none."""
-        first, last = np.full((2, len(self.stays)), np.nan)
-        for frame in self.timelines.observations.values():
-            stay, hours = frame["stay"].to_numpy(), frame["hours"].to_numpy()
-            opens = np.flatnonzero(np.diff(stay, prepend=-1))
-            closes = np.flatnonzero(np.diff(stay, append=-1))
-            first[stay[opens]] = np.fmin(first[stay[opens]], hours[opens])
-            last[stay[closes]] = np.fmax(last[stay[closes]], hours[closes])
-        return first, last
+    def miscounted_gcs(self) -> Series:
+        """The GCS totals that are not the sum of the three parts beside them."""
+        totals = self.charted("gcs")
+        return totals.where(np.abs(totals.value - sum(_gcs_parts(self, totals.at))) > 0)
+
+
+def _volumes(entries: Series, ends: np.ndarray) -> Series:
+    """Those of one time add up. One that runs over a stretch of time is known only at its end."""
+    if np.isfinite(ends).any():
+        entries = Series.ordered(Points(entries.stay, np.fmax(ends, entries.hours)), entries.value)
+    return entries.added_per_time()
 
 
 def _mean_pressure(chart: Chart) -> Series:
-    systolic = chart.series("systolic_bp").one_per_time
-    diastolic = chart.series("diastolic_bp").latest(systolic.at, valid_hours=0)
-    return Series.ordered(systolic.at, formulas.mean_pressure(systolic.value, diastolic))
+    return vitals.mean_of(chart.series("systolic_bp"), chart.series("diastolic_bp"))
 
 
 def _oxygen_ratio(chart: Chart) -> Series:
@@ -116,19 +132,24 @@ def _alveolar_gradient(chart: Chart) -> Series:
     return Series.ordered(pao2.at, gradient)
 
 
-def _total_gcs(chart: Chart) -> Series:
-    at = chart.series("gcs_motor").one_per_time.at
+def _gcs_parts(chart: Chart, at: Points) -> list[np.ndarray]:
     instant = Windows(at.stay, at.hours, at.hours, includes_start=True)
-    eye, verbal, motor = (
-        chart.series(f"gcs_{part}").lowest(instant) for part in ("eye", "verbal", "motor")
-    )
-    ventilated = chart.spans("ventilated").at(at)
-    return Series.ordered(at, formulas.total_gcs(eye, verbal, motor, ventilated))
+    return [chart.series(f"gcs_{part}").lowest(instant) for part in ("eye", "verbal", "motor")]
 
 
-_DERIVED = {
+def _with_parts(chart: Chart, totals: Series) -> Series:
+    """The parts are what was observed, so their sum replaces a total that differs from it."""
+    at = chart.series("gcs_motor").one_per_time.at
+    if not len(at):
+        return totals
+    eye, verbal, motor = _gcs_parts(chart, at)
+    summed = formulas.total_gcs(eye, verbal, motor, chart.spans("ventilated").at(at))
+    sound = totals.where(chart.miscounted_gcs.age(totals.at) != 0)
+    return sound.completed_by(Series.ordered(at, summed))
+
+
+_DERIVED: dict[str, Callable[[Chart], Series]] = {
     "mean_arterial_pressure": _mean_pressure,
     "pao2_fio2": _oxygen_ratio,
     "aado2": _alveolar_gradient,
-    "gcs": _total_gcs,
 }

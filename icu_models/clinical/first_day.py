@@ -28,8 +28,17 @@ _PLAIN = (
 _WORSE_WHEN_LOWER = ("pao2_fio2_min", "pao2_fio2_supported", "pao2_low_oxygen")
 _CHOSEN_TOGETHER = {"gcs": "gcs_rule", "urine_per_day": "urine_hours"}
 _DOSES = ("dose_unknown", f"{EQUIVALENT}_max", f"{EQUIVALENT}_at_least")
-_WINDOWED = (*_PLAIN, *_WORSE_WHEN_LOWER, "aado2_high_oxygen", *_DOSES, *_CHOSEN_TOGETHER)
-_SI_FLAGS = ("creatinine_si", "bilirubin_si", "pao2_fio2_si")
+# What only a chart can show. Each is true or false, and has its sentence in `caveats`.
+_REMARKS = ("no_stop", "push_only", "monitor_feed", "gcs_miscounted")
+_WINDOWED = (
+    *_PLAIN,
+    *_WORSE_WHEN_LOWER,
+    "aado2_high_oxygen",
+    *_DOSES,
+    *_REMARKS,
+    *_CHOSEN_TOGETHER,
+)
+_SI_FLAGS = ("creatinine_si", "bilirubin_si", "pao2_fio2_si", "bun_si")
 _PER_STAY = tuple(
     name
     for name, variable in VARIABLES.items()
@@ -69,6 +78,11 @@ def _given(stays: pd.DataFrame) -> Columns:
         pressures = (_numbers(stays, f"{name}_bp_{side}") for name in ("systolic", "diastolic"))
         mean = f"mean_arterial_pressure_{side}"
         columns[mean] = otherwise(columns[mean], formulas.mean_pressure(*pressures))
+    # In an arrest, one pressure of 0 speaks for the other.
+    pair = ("systolic_bp_min", "mean_arterial_pressure_min")
+    arrest = np.where(np.any([columns[name] == 0 for name in pair], axis=0), 0, np.nan)
+    columns |= {name: otherwise(columns[name], arrest) for name in pair}
+    columns |= dict.fromkeys(_REMARKS, np.zeros(len(stays), bool))
     columns["hours_observed"] = _hours_in_icu(stays)
     return (
         columns

@@ -30,10 +30,12 @@ class Infection:
 
 def infection_at(chart: Chart, points: Points, assume: bool = False) -> Infection:
     """`assume` applies to stays whose record cannot say."""
-    paired_from = np.where(chart.recorded("infection"), np.nan, first_pair(chart))
+    # A discharge code says whether there was infection, and the first pair says from when.
+    coded = chart.stays.reindex(columns=["infection_in_hindsight"]).to_numpy(float)[:, 0] > 0
+    paired_from = np.where(chart.recorded("infection") & ~coded, np.nan, first_pair(chart))
     recorded = infection_recorded(chart)
     assumed = assume & ~recorded
-    stated = chart.spans("infection").at(points) > 0
+    stated = (chart.spans("infection").at(points) > 0) & np.isnan(paired_from)[points.stay]
     present = stated | (points.hours >= paired_from[points.stay]) | assumed[points.stay]
     return Infection(present, recorded, assumed, paired_from)
 

@@ -112,6 +112,18 @@ class Series:
         mean = np.add.reduceat(self.value, first) / np.diff(first, append=len(self))
         return Series(self.stay[first], self.hours[first], mean)
 
+    def added_per_time(self) -> "Series":
+        first = np.flatnonzero(np.diff(self.at.key, prepend=-(2**62)))
+        if len(first) == len(self):
+            return self
+        return Series(self.stay[first], self.hours[first], np.add.reduceat(self.value, first))
+
+    def next_after(self, points: Points) -> np.ndarray:
+        """The hour of the stay's first reading that is later than each point."""
+        position = np.searchsorted(self.at.key, points.key, side="right")
+        found = np.append(self.stay, -1)[position] == points.stay
+        return np.where(found, np.append(self.hours, np.nan)[position], np.nan)
+
     def last_before(self, points: Points) -> tuple[np.ndarray, np.ndarray]:
         """The position and the age in hours of the last reading at or before each point."""
         position = np.searchsorted(self.at.key, points.key, side="right") - 1

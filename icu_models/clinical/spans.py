@@ -10,7 +10,10 @@ from icu_models.clinical.series import Points, Series, Windows, reduce_slices
 
 @dataclass(frozen=True, eq=False)
 class Spans:
-    """Stretches from `start` to just before `end`, in order, not overlapping, with `value` > 0."""
+    """Stretches from `start` to just before `end`, with `value` > 0.
+
+    A query needs them in order and not overlapping, as `added` and `union` leave them.
+    """
 
     stay: np.ndarray
     start: np.ndarray
@@ -18,18 +21,9 @@ class Spans:
     value: np.ndarray
 
     @classmethod
-    def of_infusion(cls, entries: Series, end: np.ndarray, lapse_hours: float) -> "Spans":
-        """A rate holds until the next entry or its own end; with neither, it lapses."""
-        until = np.fmin(_next_entry(entries), end)
-        until = np.where(np.isnan(until), entries.hours + lapse_hours, until)
-        running = entries.value > 0
-        until = np.maximum(until, entries.hours)
-        return cls(*(a[running] for a in (entries.stay, entries.hours, until, entries.value)))
-
-    @classmethod
     def of_state(cls, entries: Series, end: np.ndarray) -> "Spans":
-        """A state holds until its own end, else until changed. Touching stretches become one."""
-        until = np.where(np.isnan(end), np.fmin(_next_entry(entries), np.inf), end)
+        """A state holds until its own end, else until changed. Yes beats no at one time."""
+        until = np.where(np.isnan(end), np.fmin(entries.next_after(entries.at), np.inf), end)
         holds = entries.value > 0
         starts, until = entries.at.where(holds), np.maximum(until, entries.hours)[holds]
         if not len(starts):
@@ -40,19 +34,35 @@ class Spans:
         return cls(starts.stay[first], starts.hours[first], last_end, np.ones(len(first)))
 
     @classmethod
+    def stacked(cls, *parts: "Spans") -> "Spans":
+        columns = ("stay", "start", "end", "value")
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in columns))
+
+    @classmethod
     def added(cls, *parts: "Spans") -> "Spans":
         """The sum over time of stretches that may overlap and come in any order."""
-        stay, start, end, value = (
-            np.concatenate([getattr(part, name) for part in parts])
-            for name in ("stay", "start", "end", "value")
+        every = cls.stacked(*parts)
+        if not len(every):
+            return every
+        edges, value = (
+            Points(np.tile(every.stay, 2), np.append(every.start, every.end)),
+            every.value,
         )
-        edges = Points(np.tile(stay, 2), np.append(start, end))
         _, first, place = np.unique(edges.key, return_index=True, return_inverse=True)
         # Whole millionths add up and cancel exactly, however many stays come before.
         steps = np.zeros(len(first), np.int64)
         np.add.at(steps, place, np.rint(np.append(value, -value) * 1e6).astype(np.int64))
         edges, level = edges.where(first[steps != 0]), np.cumsum(steps[steps != 0]) / 1e6
         return cls(edges.stay, edges.hours, np.roll(edges.hours, -1), level).where(level > 0)
+
+    @classmethod
+    def union(cls, *parts: "Spans") -> "Spans":
+        """1 wherever any of the stretches runs."""
+        return cls.added(cls.added(*(part.valued(1) for part in parts)).valued(1))
+
+    def without(self, other: "Spans") -> "Spans":
+        """1 wherever these stretches run and `other` does not."""
+        return Spans.added(Spans.union(self), Spans.union(other).valued(-1))
 
     def valued(self, value: np.ndarray | float) -> "Spans":
         return Spans(self.stay, self.start, self.end, np.broadcast_to(value, len(self)))
@@ -82,9 +92,3 @@ class Spans:
 
     def where(self, chosen: np.ndarray | slice) -> "Spans":
         return Spans(self.stay[chosen], self.start[chosen], self.end[chosen], self.value[chosen])
-
-
-def _next_entry(entries: Series) -> np.ndarray:
-    following = np.full(len(entries), np.nan)
-    following[:-1] = np.where(np.diff(entries.stay) == 0, entries.hours[1:], np.nan)
-    return following

@@ -7,6 +7,9 @@ from icu_models.clinical.chart import Chart
 from icu_models.clinical.series import Series, Windows
 
 LONGEST_COLLECTION = 24
+# Times the usual wait of the entries that follow, with as many times less urine an hour.
+LATE = 2
+SETTLING_HOURS = 4  # no first entry within this time is late
 
 
 def collected(chart: Chart, windows: Windows) -> tuple[np.ndarray, np.ndarray]:
@@ -14,20 +17,33 @@ def collected(chart: Chart, windows: Windows) -> tuple[np.ndarray, np.ndarray]:
 
     An entry covers its own `urine_hours`, else the time since the one before it or since admission.
     One charted at or before admission, or after a silence of over a day, covers an unknown time and
-    only starts the clock.
+    only starts the clock. So does a first entry that is too late, and too small, to hold all the
+    urine since admission.
     """
     entries = chart.series("urine_output")
     stated = chart.series("urine_hours").latest(entries.at, valid_hours=0)
     is_total = stated >= LONGEST_COLLECTION
     entries, stated = entries.where(~is_total), stated[~is_total]
     follows = np.diff(entries.stay, prepend=-1) == 0
-    covers = entries.hours - np.where(follows, np.roll(entries.hours, 1), 0)
-    covers = np.where(covers > 0, formulas.otherwise(stated, covers), covers)
-    # Entries at one time share a collection, so they stand or fall with the first of them.
-    since_previous = covers[np.searchsorted(entries.at.key, entries.at.key)]
-    timed = (entries.hours > 0) & (since_previous <= LONGEST_COLLECTION)
+    covers = formulas.otherwise(
+        stated, entries.hours - np.where(follows, np.roll(entries.hours, 1), 0)
+    )
+    timed = (entries.hours > 0) & (covers <= LONGEST_COLLECTION)
     durations = Series(entries.stay, entries.hours, covers)
-    return entries.where(timed).total(windows), durations.where(timed).total(windows)
+    volume, hours = entries.where(timed).total(windows), durations.where(timed).total(windows)
+
+    first = timed & ~follows & np.isnan(stated)
+    first_volume, first_hours = (
+        entries.where(first).total(windows),
+        durations.where(first).total(windows),
+    )
+    later_volume, later_hours = volume - first_volume, hours - first_hours
+    later_entries = entries.where(timed).count(windows) - 1
+    # Multiplied out, since there may be no later entry.
+    late = (first_hours > SETTLING_HOURS) & (first_hours * later_entries > LATE * later_hours)
+    small = first_volume * later_hours * LATE < later_volume * first_hours
+    unlikely = late & small
+    return np.where(unlikely, later_volume, volume), np.where(unlikely, later_hours, hours)
 
 
 def daily(chart: Chart, windows: Windows) -> dict[str, np.ndarray]:

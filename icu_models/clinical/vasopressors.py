@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from icu_models.clinical.pumps import total_rate
 from icu_models.clinical.spans import Spans
 from icu_models.variables.dictionary import DOSE_UNKNOWN
 from icu_models.variables.variable import tidy
@@ -25,10 +26,7 @@ FACTORS = {
 
 
 def equivalent_over_time(drugs: Mapping[str, Spans]) -> Spans:
-    """The sum of the known doses, and DOSE_UNKNOWN while only unknown ones run."""
-    known = Spans.added(*(each.valued(_share(drug, each.value)) for drug, each in drugs.items()))
-    running = Spans.added(*(each.valued(1) for each in drugs.values())).valued(DOSE_UNKNOWN)
-    return Spans.added(known, running, known.valued(-DOSE_UNKNOWN))
+    return total_rate(*(each.valued(_share(drug, each.value)) for drug, each in drugs.items()))
 
 
 def stated_equivalent(doses: Mapping[str, np.ndarray]) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
-from icu_models.clinical import gcs, urine
+from icu_models.clinical import gcs, infusions, urine, vitals
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.formulas import HIGH_OXYGEN
 from icu_models.clinical.series import Windows
@@ -59,12 +59,17 @@ def _extreme(chart: Chart, windows: Windows, name: str, side: str) -> np.ndarray
     if VARIABLES[name].kind is Kind.INFUSION:
         return _highest_in_force(chart, windows, name)
     series = chart.series(name)
+    if name in vitals.MONITORED:
+        # A monitor's reading at hour 0 is its own median, and no more trusted than any other.
+        for sign in vitals.PRESSURES if name in vitals.PRESSURES else (name,):
+            if len(medians := chart.vital_sign(sign).medians):
+                series = series.where(medians.where(medians.hours == 0).age(series.at) != 0)
     return series.lowest(windows) if side == "min" else series.highest(windows)
 
 
 def _highest_in_force(chart: Chart, windows: Windows, name: str) -> np.ndarray:
     recorded = chart.recorded(name)[windows.stay]
-    return np.where(recorded, chart.spans(name).highest(windows), np.nan)
+    return np.where(recorded, chart.sustained(name).highest(windows), np.nan)
 
 
 def _supported_ratio(chart: Chart, windows: Windows) -> Columns:
@@ -84,14 +89,26 @@ def _oxygenation(chart: Chart, windows: Windows) -> Columns:
 
 
 def _dose_unknown(chart: Chart, windows: Windows) -> Columns:
-    return {"dose_unknown": chart.dose_unknown(*GRADED_DRUGS).highest(windows) > 0}
+    return {"dose_unknown": chart.dose_unknown(*GRADED_DRUGS, sustained=True).highest(windows) > 0}
+
+
+def _monitor_feed(chart: Chart, windows: Windows) -> Columns:
+    fed = np.zeros(len(windows), bool)
+    for name in vitals.MONITORED:
+        if len(medians := chart.vital_sign(name).medians):
+            fed |= medians.count(windows) > 0
+    return {"monitor_feed": fed}
+
+
+def _gcs_miscounted(chart: Chart, windows: Windows) -> Columns:
+    return {"gcs_miscounted": chart.miscounted_gcs.count(windows) > 0}
 
 
 def _equivalent(chart: Chart, windows: Windows) -> Columns:
-    recorded = chart.recorded(*VASOPRESSORS)[windows.stay]
+    recorded, doses = chart.recorded(*VASOPRESSORS)[windows.stay], chart.sustained(EQUIVALENT)
     return {
-        f"{EQUIVALENT}_max": np.where(recorded, chart.spans(EQUIVALENT).highest(windows), np.nan),
-        f"{EQUIVALENT}_at_least": chart.dose_unknown().highest(windows) > 0,
+        f"{EQUIVALENT}_max": np.where(recorded, doses.highest(windows), np.nan),
+        f"{EQUIVALENT}_at_least": chart.dose_unknown(sustained=True).highest(windows) > 0,
     }
 
 
@@ -103,6 +120,9 @@ _RULES: dict[str, Callable[[Chart, Windows], Columns]] = {
     "pao2_fio2_supported": _supported_ratio,
     "pao2_low_oxygen": _oxygenation,
     "aado2_high_oxygen": _oxygenation,
+    "monitor_feed": _monitor_feed,
+    "gcs_miscounted": _gcs_miscounted,
+    **dict.fromkeys(infusions.NOTES, infusions.flags),
     "dose_unknown": _dose_unknown,
     f"{EQUIVALENT}_max": _equivalent,
     f"{EQUIVALENT}_at_least": _equivalent,

@@ -20,8 +20,8 @@ CREATININE = (Unit("mg/dL"), Unit("µmol/L", 1 / 88.4, si_cuts=True))
 UREA = (
     Unit("mg/dL"),
     Unit("urea mmol/L", 2.8),
-    Unit("urea mg/dL", 2.8 / 6.006),
-    Unit("urea g/L", 280 / 6.006),
+    Unit("urea mg/dL", 2.8 / 6.006, si_cuts=True),
+    Unit("urea g/L", 280 / 6.006, si_cuts=True),
 )
 TEMPERATURE = (Unit("°C"), Unit("°F", 5 / 9, -32))
 GRAMS_PER_DL = (Unit("g/dL"), Unit("g/L", 0.1))
@@ -49,7 +49,7 @@ def _measurement(
 
 
 def _infusion(name: str, label: str, highest: float, units: tuple[Unit, ...] = DOSE) -> Variable:
-    return Variable(name, label, Kind.INFUSION, units, possible=(0, highest), valid_hours=4)
+    return Variable(name, label, Kind.INFUSION, units, possible=(0, highest))
 
 
 # fmt: off
@@ -75,6 +75,7 @@ _STAY = [
     Variable("hematologic_malignancy", "Haematological malignancy", Kind.FLAG),
     Variable("chronic_organ_failure", "Chronic organ failure or immunosuppression", Kind.FLAG),
     Variable("acute_renal_failure", "Acute renal failure", Kind.FLAG),
+    Variable("zero_is_arrest", "A 0 in this row's vital signs is an arrest", Kind.FLAG),
 ]
 
 _BEDSIDE = [
@@ -189,10 +190,14 @@ UNDOSED_VASOPRESSORS = (
     "other_vasopressor",
 )
 VASOPRESSORS = ("norepinephrine", "epinephrine", "dopamine", *UNDOSED_VASOPRESSORS)
+DRUGS = (*VASOPRESSORS, "dobutamine")
 
 DOSE_UNKNOWN = 1e-6
 """The rate of a running drug whose dose cannot be converted. It falls in the lowest band."""
 
 JUST_PAST = 1e-5  # puts "<20" in the band below 20
+
+# These are 0 in an arrest. So is the diastolic pressure, which no score takes.
+ARREST_SIGNS = ("heart_rate", "respiratory_rate", "systolic_bp", "mean_arterial_pressure")
+
 ADULT_AGE = 16
-SMALLEST_BOLUS = 250  # mL within an hour

@@ -8,23 +8,26 @@
   infusion and volume as `NAME_min` and `NAME_max`, which are equal when one value was given;
 - `NAME_si`, true where NAME came in a unit that has its own printed cuts;
 - `person`, where several `patient_id`s can be one human being, and `hospital`;
+- `infection_in_hindsight`, 1 where the source knows of an infection but not when it began;
 - `source`, the label of an open data set;
 - `problem`, why the whole stay cannot be scored, or an empty string;
 - for timelines, `hour_zero`, the clock time of hour 0 where the file has clock times, and
   `first_hour` and `last_hour` where the source fixes the hours of a record, `died_hours`,
-  and `long_gap`, true where the vital signs pause for over a day.
+  `discharged_hours`, and `long_gap`, true where the vital signs pause for over a day.
 """
 
 from dataclasses import dataclass, field
 
 import pandas as pd
 
+ENTRY_FLAGS = ("cuff", "checked", "expander")
+ENTRY_DETAILS = ("end", "holds", *ENTRY_FLAGS, "given", "given_unit")
 DISCARD_COLUMNS = ("stay", "file", "row", "column", "text", "cause")
 MOST_DISCARDS_LISTED = 20
 # Causes for which a sound value is no part of a score. Any other cause is a loss.
 ROUTINE = frozenset(
     {"over a day before ICU admission", "after ICU discharge or death", "repeated"}
-    | {"charted from the time of death on", "cuff pressure beside an arterial one"}
+    | {"charted from the time of death on", "charted after ICU discharge"}
     | {"not a blood sample", "not an arterial sample", "cancelled or in error", "not given"}
 )
 
@@ -112,8 +115,16 @@ class Timelines:
     """Many observations per stay.
 
     `observations` maps a variable's name to a frame of `stay` (a row of `stays`), `hours` (since
-    admission, negative before it) and `value`, sorted by all three. States and infusions may have
-    `end`, in hours or NaN. An `event`'s value is text. `readers.assemble` builds these.
+    admission, negative before it) and `value`, sorted by all three. An `event`'s value is text.
+    `readers.assemble` builds these. A source states facts about its entries in further columns,
+    which `clinical` acts on:
+
+    - `end`, in hours or NaN, for a state, an infusion or a volume;
+    - `holds`, the most hours for which a spot check of a state or drug speaks;
+    - `cuff`, true for a non-invasive pressure;
+    - `checked`, true for a vital sign that a person confirmed, or that is a median already;
+    - `expander`, true for crystalloid or colloid in a source that does not label its boluses;
+    - `given` and `given_unit`, the rate as it was written, where it gives no dose.
     """
 
     stays: pd.DataFrame

@@ -120,9 +120,9 @@ def test_a_vasopressor_needs_infection_but_not_sirs_and_dobutamine_is_not_one():
     assert onsets(staged(3, SEPTIC | {"dobutamine": 5})) == []
 
 
-def test_a_rate_with_no_later_entry_lapses_after_four_hours():
-    table = staged(9, SEPTIC, {2: {"norepinephrine": 0.1}})
-    assert hours_of(table, "septic_shock") == [2, 3, 4, 5]
+def test_a_rate_repeated_by_the_clock_lapses_after_four_hours():
+    table = staged(9, SEPTIC, {hour: {"norepinephrine": 0.1} for hour in (1, 2, 3)})
+    assert hours_of(table, "septic_shock") == [1, 2, 3, 4, 5, 6]
 
 
 @pytest.mark.parametrize(("restart", "expected"), [(26, [1]), (27, [1, 27])])

@@ -93,7 +93,9 @@ def test_the_same_decline_scores_alike_however_often_it_is_charted(hours_apart):
 
     hourly = decline(1)
     assert hourly[-1] > 3
-    assert decline(hours_apart) == pytest.approx(hourly, abs=0.65 if hours_apart > 1 else 0.1)
+    # A monitor's hourly median is half an hour behind a steady decline.
+    allowed = 0.65 if hours_apart > 1 else 0.1 if hours_apart == 0.25 else 0.25
+    assert decline(hours_apart) == pytest.approx(hourly, abs=allowed)
 
 
 def test_a_daily_blood_test_counts_for_26_hours_and_then_fades():

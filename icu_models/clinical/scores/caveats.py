@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from icu_models.clinical import infusions
 from icu_models.clinical.formulas import SHORTEST_URINE_COLLECTION
 from icu_models.clinical.gcs import GcsRule
 from icu_models.clinical.scores.registry import SCORES
 from icu_models.clinical.scores.score import Rules
-from icu_models.variables.dictionary import ADULT_AGE
+from icu_models.variables.dictionary import ADULT_AGE, ARREST_SIGNS
 
 UNDER_AGE = f"Under {ADULT_AGE}: these scores are for adults"
 LONG_GAP = "The vital signs pause for over 24 h: check for a second stay or a mistyped date"
@@ -78,6 +79,9 @@ def unscored_values(table: pd.DataFrame) -> Rules:
         "GCS was charted only under sedation": (
             table["gcs_rule"].to_numpy() == GcsRule.ONLY_UNDER_SEDATION
         ),
+        "A GCS total is not the sum of its parts, and their sum was used": (
+            table["gcs_miscounted"].to_numpy(bool)
+        ),
         "PaO2/FiO2 is unknown: no one FiO2 belongs to the PaO2": (
             ~absent("pao2_min") & absent("pao2_fio2_min")
         ),
@@ -91,6 +95,12 @@ def notes(table: pd.DataFrame) -> Rules:
         "Provisional: under 24 h of data": table["hours_observed"].to_numpy() < 24,
         **{note: rule == used for used, note in _GCS_NOTES.items()},
         "Urine is scaled to 24 h": (urine_hours >= SHORTEST_URINE_COLLECTION) & (urine_hours != 24),
+        "A 0 counts as an arrest, in the lowest band": np.any(
+            [table[f"{sign}_min"].to_numpy() == 0 for sign in ARREST_SIGNS],
+            axis=0,
+        ),
+        "A monitor's readings count as their hourly median": table["monitor_feed"].to_numpy(bool),
+        **{note: table[name].to_numpy(bool) for name, note in infusions.NOTES.items()},
         "On renal replacement: renal points understate the failure": (
             table["renal_replacement"].to_numpy() > 0
         ),

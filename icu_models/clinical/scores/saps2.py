@@ -28,7 +28,7 @@ BANDS = {
         (100, 200), (11, 9, 6), si_cuts=(in_si("pao2_fio2", 13.3), in_si("pao2_fio2", 26.6))
     ),
     "urine_output": Bands((500, 1000), (11, 4, 0)),
-    "bun": Bands((28, 84), (0, 6, 10)),
+    "bun": Bands((28, 84), (0, 6, 10), si_cuts=(in_si("bun", 60), in_si("bun", 180))),
     "wbc": Bands((1, 20), (12, 0, 3)),
     "potassium": Bands((3, 5), (3, 0, 3)),
     "sodium": Bands((125, 145), (5, 0, 1)),

@@ -19,7 +19,7 @@ def above(cut: float) -> float:
 
 
 def in_si(name: str, cut: float) -> float:
-    """A cut printed in µmol/L or kPa, converted exactly as a reading in that unit is."""
+    """A cut printed in the variable's other unit, converted exactly as a reading in it is."""
     return float(next(unit for unit in VARIABLES[name].units if unit.si_cuts).to_default(cut))
 
 

@@ -123,12 +123,15 @@ def _entries(ledger: Ledger) -> pd.DataFrame:
 
 def _shaped(cells: pd.DataFrame, parameter: str) -> pd.DataFrame:
     if PARAMETERS[parameter] in PRESSURES:
-        return cells.assign(cuff=parameter.startswith("NI"))
+        return cells.assign(cuff=parameter.startswith("NI"), checked=True)
+    if parameter in ("HR", "RespRate", "Temp"):
+        return cells.assign(checked=True)
     if parameter == "Urine":
-        return cells.groupby(["stay", "hours"], as_index=False)["value"].sum()
+        # Equal entries of one time are from two tubes.
+        return cells.assign(origin=np.arange(1, len(cells) + 1))
     if parameter == "MechVent":
         on = cells[cells["value"] == 1]
-        return on.assign(end=on["hours"] + VENTILATION_HOURS)
+        return on.assign(holds=VENTILATION_HOURS)
     return cells
 
 

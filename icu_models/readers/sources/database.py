@@ -27,6 +27,8 @@ from icu_models.variables.records import ReadReport, Timelines
 
 CHUNK_ROWS = 500_000
 HOURS_BEFORE_ADMISSION = 24
+# An infection that began on the ward is still there in the ICU.
+EARLY = ("antibiotic", "culture")
 SECONDS_PER_HOUR = 3600
 # FiO2 is charted both as a fraction and as a percentage.
 FRACTION = "if(name = 'fio2' AND value > 1, value / 100, value)"
@@ -121,6 +123,7 @@ class _Extract:
                     WHEN cause IS NOT NULL THEN cause::VARCHAR
                     WHEN seconds IS NULL THEN 'no usable time'
                     WHEN seconds < {-HOURS_BEFORE_ADMISSION * SECONDS_PER_HOUR}
+                        AND name NOT IN {EARLY}
                         THEN 'over a day before ICU admission'
                     WHEN seconds / {SECONDS_PER_HOUR} > least(last_hour, {limits.MAX_STAY_HOURS})
                         THEN 'after ICU discharge or death'
@@ -180,6 +183,6 @@ def _timelines(
         database.finish(entries, stays, report)
     extras = stays[list(database.extras)]
     stays = shaping.screened(stays.drop(columns=extras.columns), report)
-    timelines = assemble(stays, shaping.observations(entries, stays, report), report)
+    timelines = assemble(stays, shaping.observations(entries, stays), report)
     timelines.extras = extras
     return timelines

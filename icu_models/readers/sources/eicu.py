@@ -7,17 +7,22 @@ from icu_models.readers.sources import eicu_stays
 from icu_models.readers.sources.database import FRACTION, Database
 from icu_models.readers.sources.eicu_stays import ID, numbers
 from icu_models.readers.sources.scan import first_match, matches, possible
-from icu_models.readers.sources.shaping import STATE_HOURS, Entries, none_at_first
-from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.readers.sources.shaping import SPOT_CHECK_HOURS, Entries, none_at_first
+from icu_models.variables import drugs
+from icu_models.variables.dictionary import DOSE_UNKNOWN
 from icu_models.variables.records import ReadReport
+
+NOTED_DRUG_HOURS = 4.0
+_CHECKED = ", true AS checked"
 
 SCHEMA = eicu_stays.SCHEMA | {
     "dyn": f"stay_id BIGINT, time BIGINT, {numbers(codes.HOURLY)}",
     "vitalperiodic": f"{ID}, observationoffset BIGINT, {numbers(codes.MONITOR)}",
     "vitalaperiodic": f"{ID}, observationoffset BIGINT, {numbers(codes.CUFF)}",
     "nursecharting": f"""{ID}, nursingchartoffset BIGINT, nursingchartcelltypevalname TEXT,
-        nursingchartvalue TEXT""",
-    "lab": f"{ID}, labresultoffset BIGINT, labname TEXT, labresult DOUBLE",
+        nursingchartcelltypevallabel TEXT NULL, nursingchartvalue TEXT""",
+    "lab": f"""{ID}, labresultoffset BIGINT, labresultrevisedoffset BIGINT NULL, labname TEXT,
+        labresult DOUBLE""",
     "physicalexam": f"{ID}, physicalexamoffset BIGINT, physicalexampath TEXT",
     "respiratorycharting": f"""{ID}, respchartoffset BIGINT, respchartvaluelabel TEXT,
         respchartvalue TEXT""",
@@ -25,6 +30,9 @@ SCHEMA = eicu_stays.SCHEMA | {
         patientweight DOUBLE""",
     "intakeoutput": f"{ID}, intakeoutputoffset BIGINT, cellpath TEXT, cellvaluenumeric DOUBLE",
     "treatment": f"{ID}, treatmentoffset BIGINT, treatmentstring TEXT",
+    "medication": f"""{ID}, drugstartoffset BIGINT, drugstopoffset BIGINT, drugname TEXT,
+        routeadmin TEXT, drugordercancelled TEXT, prn TEXT""",
+    "microlab": f"{ID}, culturetakenoffset BIGINT",
 }
 
 
@@ -63,10 +71,12 @@ _GCS = r"""
         regexp_extract(physicalexampath, '\d+$')::DOUBLE AS value
     FROM physicalexam WHERE regexp_matches(physicalexampath, '/GCS/(\w+ Score/)?\d\d?$')"""
 
-_BREATHING = f"""
+_SUPPORT = f"""
     SELECT patientunitstayid, respchartoffset AS minutes,
         TRY_CAST(rtrim(respchartvalue, '% ') AS DOUBLE) AS number,
         respchartvaluelabel IN {codes.OXYGEN_DEVICES} AS device,
+        device AND respchartvaluelabel <> 'RT Vent On/Off' AS oxygen,
+        {matches("respchartvalue", codes.HIGH_FLOW_DEVICE)} AS high_flow,
         device AND {matches("respchartvalue", codes.SUPPORTING_DEVICE)}
             OR number > 0 AND {matches("respchartvaluelabel", codes.VENTILATOR_SETTINGS)} AS helped,
         CASE WHEN respchartvaluelabel IN ('FiO2', 'FIO2 (%)') THEN 'fio2'
@@ -74,11 +84,15 @@ _BREATHING = f"""
             THEN 'ventilated' END AS name,
         if(name = 'fio2', number, coalesce(helped, false)::INT) AS value
     FROM respiratorycharting"""
+_BREATHING = f"""
+    SELECT patientunitstayid, minutes, unnest([name, if(oxygen, 'high_flow_oxygen', NULL)]) AS name,
+        unnest([value, high_flow::INT]) AS value
+    FROM ({_SUPPORT})"""
 
 # The unit is the end of the drug's name. A rate in mL/h says only that the drug is running.
 _INFUSIONS = rf"""
     SELECT patientunitstayid, infusionoffset AS minutes,
-        {first_match("drugname", codes.DRUGS)} AS drug,
+        {first_match("drugname", drugs.INFUSED)} AS drug,
         CASE WHEN drug IS NULL THEN 'infusion_chart' WHEN drug = 'sedated' THEN drug
             ELSE drug || ':' || regexp_extract(drugname, '\(([^()]*)\)$', 1) END AS name,
         CASE WHEN drug IS NULL THEN 0 WHEN drug = 'sedated' THEN sign(drugrate)
@@ -101,10 +115,38 @@ _VOLUMES = f"""
 _TREATMENTS = f"""
     SELECT patientunitstayid, treatmentoffset AS minutes,
         {first_match("treatmentstring", codes.TREATMENTS)} AS name,
-        name IN ('ventilated', 'renal_replacement') AS state,
+        name IN {tuple(SPOT_CHECK_HOURS)} AS state,
         if(state, 1, {DOSE_UNKNOWN}) AS value,
-        if(state, {STATE_HOURS["ventilated"]}, {VARIABLES["dopamine"].valid_hours}) AS hold
+        if(state, NULL, {NOTED_DRUG_HOURS}) AS holds
     FROM treatment"""
+
+# A result that was revised has a row for each version.
+_LABORATORY = """
+    SELECT patientunitstayid, labresultoffset AS minutes, name, labresult AS value
+    FROM lab JOIN lab_codes ON labname = label
+    QUALIFY rank() OVER (PARTITION BY patientunitstayid, labname, labresultoffset
+        ORDER BY labresult IS NULL, labresultrevisedoffset DESC NULLS LAST) = 1"""
+
+_NURSING = """
+    SELECT patientunitstayid, nursingchartoffset AS minutes, name,
+        TRY_CAST(nursingchartvalue AS DOUBLE) AS value
+    FROM nursecharting JOIN nursecharting_codes ON label = if(
+        nursingchartcelltypevalname = 'Value', nursingchartcelltypevallabel,
+        nursingchartcelltypevalname)"""
+
+_ORDERS = f"""
+    SELECT patientunitstayid, {first_match("drugname", drugs.ORDERED)} AS name, 1 AS value,
+        if(name = 'antibiotic', drugstartoffset, greatest(drugstartoffset, 0)) AS minutes,
+        if(name = 'antibiotic', NULL, drugstopoffset * 60) AS until
+    FROM medication
+    WHERE drugordercancelled IS DISTINCT FROM 'Yes' AND prn IS DISTINCT FROM 'Yes'
+        AND NOT coalesce({matches("routeadmin", drugs.LOCAL_ROUTE)}, false)
+        AND NOT {matches("drugname", drugs.LOCAL_FORM)}
+        AND NOT coalesce(until <= minutes * 60, false)"""
+
+_CULTURES = """
+    SELECT DISTINCT patientunitstayid, culturetakenoffset AS minutes, 'culture' AS name, 1 AS value
+    FROM microlab"""
 
 
 def _infection(table: str, minutes: str, text: str) -> str:
@@ -115,26 +157,20 @@ def _infection(table: str, minutes: str, text: str) -> str:
         FROM {table} GROUP BY ALL""")
 
 
-def _coded(table: str, minutes: str, label: str, value: str) -> str:
-    return _placed(f"""
-        SELECT patientunitstayid, {minutes} AS minutes, name, TRY_CAST({value} AS DOUBLE) AS value
-        FROM {table} JOIN {table}_codes ON {label} = label""")
-
-
 _OBSERVED = "SELECT *, observationoffset AS minutes FROM "
 QUERIES = {
-    "dyn": _placed(_unpivoted(_HOURLY_ROWS, codes.HOURLY)),
+    "dyn": _placed(_unpivoted(_HOURLY_ROWS, codes.HOURLY), _CHECKED),
     "vitalperiodic": _placed(_unpivoted(_OBSERVED + "vitalperiodic", codes.MONITOR)),
     "vitalaperiodic": _placed(_unpivoted(_OBSERVED + "vitalaperiodic", codes.CUFF)),
-    "nursecharting": _coded(
-        "nursecharting", "nursingchartoffset", "nursingchartcelltypevalname", "nursingchartvalue"
-    ),
-    "lab": _coded("lab", "labresultoffset", "labname", "labresult"),
+    "nursecharting": _placed(_NURSING, _CHECKED),
+    "lab": _placed(_LABORATORY),
     "physicalexam": _placed(_GCS),
     "respiratorycharting": _placed(_BREATHING),
     "infusiondrug": _placed(_INFUSIONS, ", own_weight"),
     "intakeoutput": _placed(_VOLUMES),
-    "treatment": _placed(_TREATMENTS, ", minutes * 60 + hold::DOUBLE * 3600 AS until"),
+    "treatment": _placed(_TREATMENTS, ", holds::DOUBLE AS holds"),
+    "medication": _placed(_ORDERS, ", until"),
+    "microlab": _placed(_CULTURES),
     "admissiondx": _infection("admissiondx", "0", "admitdxpath"),
     "diagnosis": _infection("diagnosis", "diagnosisoffset", "diagnosisstring"),
 }

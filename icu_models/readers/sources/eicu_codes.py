@@ -1,5 +1,7 @@
 """What eICU calls things. Patterns are regular expressions, tried in order and in any case."""
 
+from icu_models.variables.drugs import INFUSED
+
 # Columns of the hourly file. Its urine is left aside for the entries that it was made from.
 HOURLY = {
     **{"hr": "heart_rate", "resp": "respiratory_rate", "o2sat": "spo2", "temp": "temperature"},
@@ -38,6 +40,7 @@ NURSING = {
     "Non-Invasive BP Diastolic": "diastolic_bp:cuff",
     "Non-Invasive BP Mean": "mean_arterial_pressure:cuff",
     "GCS Total": "gcs",
+    "Score (Glasgow Coma Scale)": "gcs",
 }
 LABORATORY = {
     **{"paO2": "pao2", "paCO2": "paco2", "pH": "ph", "FiO2": "fio2", "O2 Sat (%)": "sao2"},
@@ -59,17 +62,7 @@ APACHE_WORST = {
     **{"bilirubin": "bilirubin", "sodium": "sodium", "wbc": "wbc", "hematocrit": "hematocrit"},
 }
 
-DRUGS = {
-    "norepinephrine": "norepinephrine|levophed",
-    "epinephrine": "epinephrine|adrenalin",
-    "dopamine": "dopamine|inotropin",
-    "dobutamine": "dobutamine|dobutrex",
-    "vasopressin": "vasopressin",
-    "phenylephrine": "phenylephrine|neo.?synephrine",
-    "sedated": "propofol|diprivan|midazolam|versed|lorazepam|ativan|dexmedetomidine|precedex"
-    "|pentobarbital|curonium|curium|nimbex",
-}
-NOT_AN_INFUSION_RATE = "^volume|bupivacaine|lidocaine|epidural"
+NOT_AN_INFUSION_RATE = r"^volume|volume \(ml\)$|bupivacaine|lidocaine|epidural"
 
 VENTILATOR_SETTINGS = (
     r"^(PEEP|PEEP/CPAP|CPAP|Vent Rate|Tidal Volume \(set\)|Pressure (Support|Control)"
@@ -78,14 +71,20 @@ VENTILATOR_SETTINGS = (
 )
 OXYGEN_DEVICES = ("O2 Device", "Oxygen Delivery Method", "RT Vent On/Off")
 SUPPORTING_DEVICE = "ventilator|bi-?pap|cpap|^start$|^continued$"
+HIGH_FLOW_DEVICE = "high flow nasal"
 PLAIN_DEVICE = "cannula|room air|mask|^off$"
 TREATMENTS = {
     "ventilated": r"oxygenation\|(mechanical ventilation|non-invasive ventilation|CPAP/PEEP)",
     "renal_replacement": r"dialysis\|(hemodialysis|C [AV] V H|SLED|peritoneal|ultrafiltration)",
-    **{drug: rf"(vasopressors|inotropic agent)\|{drug}" for drug in DRUGS if drug != "sedated"},
+    "mechanical_circulatory_support": r"intraaortic balloon pump$|implantation of [LRB]i?VAD",
+    "delirium_drug": r"\|(haloperidol|dexmedetomidine)",
+    **{drug: rf"(vasopressors|inotropic agent)\|{drug}" for drug in INFUSED if drug != "sedated"},
 }
 
-URINE = r"\|Output.*\|.*(urin|foley|void|urethral catheter|indwelling catheter|nephrostomy)"
+URINE = (
+    r"\|Output.*\|.*(urin|foley|void|ureth?r?al|indwelling catheter|nephrostomy"
+    r"|(condome?|straight|strait) *cath)"
+)
 NOT_URINE = "count|occurrence|number|stool|incontinen|unmeasured|irrig"
 DIALYSIS = r"\|Dialysis \(ml\)\||hemofiltration|patient fluid removal"
 FLUID = (

@@ -5,17 +5,18 @@ import pandas as pd
 from icu_models.readers.sources import mimic_codes as codes
 from icu_models.readers.sources.database import FRACTION, Database
 from icu_models.readers.sources.mimic_finish import finish
-from icu_models.readers.sources.scan import listed, matches
-from icu_models.variables.dictionary import SMALLEST_BOLUS, VARIABLES
+from icu_models.readers.sources.scan import first_match, listed, matches
+from icu_models.variables import drugs
+from icu_models.variables.dictionary import VARIABLES
 
-# A sedative still clouds the GCS for a while after it stops.
-WAKING_HOURS = 1
+LONGEST_BAG_HOURS = 24 * 14
 _FAHRENHEIT = VARIABLES["temperature"].unit_named("°F")
 _POUND = VARIABLES["weight"].unit_named("lb").factor
 
 NOTES = (
     "MIMIC's infection and chronic diseases come from the discharge codes, which are hindsight. "
-    "Infection sets the stage, and never the score.",
+    "Infection starts at the first culture and antibiotic that go together, or else at admission. "
+    "It sets the stage, and never the score.",
     "MIMIC has no admission type. A stay under a surgical service counts as surgical, and as "
     "scheduled when the hospital admission was planned.",
 )
@@ -49,6 +50,8 @@ def schema(stay: str) -> dict[str, str]:
         "inputevents": f"""{timed}, amount DOUBLE, amountuom TEXT, rate DOUBLE, rateuom TEXT,
             ordercategoryname TEXT""",
         "procedureevents": timed,
+        "microbiologyevents": """subject_id BIGINT, hadm_id BIGINT, chartdate TIMESTAMP,
+            charttime TIMESTAMP, spec_type_desc TEXT""",
     }
 
 
@@ -69,7 +72,7 @@ def stays(stay: str, age: str, code: str, version: str) -> str:
                 first(curr_service ORDER BY transfertime, curr_service)) AS team
             FROM icustays JOIN services USING (hadm_id) GROUP BY ALL
         )
-        SELECT {stay} AS id, subject_id AS person, subject_id AS _subject,
+        SELECT {stay} AS id, subject_id AS person, subject_id AS _subject, hadm_id AS _admission,
             first_careunit AS icu_type,
             intime > min(intime) OVER (PARTITION BY hadm_id) AS readmission,
             intime AS admitted_at, intime AS hour_zero, outtime AS discharged_at,
@@ -83,7 +86,7 @@ def stays(stay: str, age: str, code: str, version: str) -> str:
                 WHEN NOT {matches("team", codes.SURGICAL_SERVICE)} THEN 'medical'
                 WHEN admissions.admission_type IN {codes.PLANNED_ADMISSIONS}
                 THEN 'scheduled_surgical' ELSE 'unscheduled_surgical' END AS admission_type,
-            coded.* EXCLUDE (hadm_id)
+            coded.* EXCLUDE (hadm_id), _infection AS infection_in_hindsight
         FROM icustays
             LEFT JOIN admissions USING (hadm_id)
             LEFT JOIN patients USING (subject_id)
@@ -102,24 +105,34 @@ def _items(table: str) -> str:
 
 def chart(stay: str, cause: str = "NULL") -> str:
     return f"""
-        SELECT stay, name, seconds, {FRACTION} AS value, cause FROM (
+        SELECT stay, name, seconds, {FRACTION} AS value, cause,
+            if(name IN {codes.VITAL_SIGNS} OR name LIKE '%:cuff', true, NULL) AS checked FROM (
             SELECT stay, variable || if(form = 'cuff', ':cuff', '') AS name,
                 {seconds("charttime")} AS seconds, {cause} AS cause,
                 CASE form
                     WHEN 'fahrenheit' THEN (valuenum + {_FAHRENHEIT.offset}) * {_FAHRENHEIT.factor}
                     WHEN 'pounds' THEN valuenum * {_POUND}
                     WHEN 'setting' THEN 1 WHEN 'named' THEN 1
+                    WHEN 'high flow' THEN {matches("text", codes.HIGH_FLOW_DEVICE)}::INT
+                    WHEN 'circuit' THEN 1 WHEN 'switch' THEN 1
                     WHEN 'device' THEN {matches("text", codes.SUPPORTING_DEVICE)}::INT
                     ELSE valuenum END AS value
             FROM (SELECT * RENAME (value AS text) FROM chartevents WHERE {_items("chart_codes")})
                 JOIN chart_codes USING (itemid) LEFT JOIN stays ON id = {stay}
             WHERE CASE form WHEN 'setting' THEN valuenum > 0 WHEN 'named' THEN text IS NOT NULL
+                WHEN 'high flow' THEN text IS NOT NULL
+                WHEN 'circuit' THEN {matches("text", codes.ARTERIAL_CIRCUIT)}
+                WHEN 'switch' THEN trim(text) = 'On'
                 WHEN 'device' THEN NOT {matches("text", codes.UNTELLING_DEVICE)} ELSE true END)"""
 
 
-def laboratory(specimen: str) -> str:
-    """Results name no ICU stay, so they go by patient and time. "<0.1" is read as 0.1."""
-    limit = r"regexp_extract(text, '^(?:[<>]|(?:LESS|GREATER) THAN)\s*([\d.]+)', 1, 'i')"
+def laboratory(specimen: str, remark: str = "NULL") -> str:
+    """Results name no ICU stay, so they go by patient and time. "<0.1" is read as 0.1.
+
+    `remark` is the column that holds such a result when the value is empty.
+    """
+    bound = r"^(?:[<>]=?|(?:LESS|GREATER) THAN)\s*(\d*\.?\d+)"
+    limit = f"regexp_extract(coalesce(nullif(text, '___'), {remark}), '{bound}', 1, 'i')"
     return f"""
         SELECT stay, name, seconds, {FRACTION} AS value, NULL AS cause, specimen FROM (
             SELECT stay, variable AS name, {seconds("charttime")} AS seconds,
@@ -140,7 +153,7 @@ def output(stay: str, cause: str = "NULL") -> str:
 
 
 def metavision_input(table: str, stay: str) -> str:
-    """Drugs with their end, and fluids hour by hour, so that none counts before it is given."""
+    """Drugs and fluids, each with its end."""
     entries = f"""
         FROM {table} LEFT JOIN input_codes USING (itemid) LEFT JOIN stays ON id = {stay}"""
     shared = f"""stay, {seconds("starttime")} AS began, {seconds("endtime")} AS ended,
@@ -148,32 +161,46 @@ def metavision_input(table: str, stay: str) -> str:
     # A dose is worked back from the pump's mL/h, and 5.001 for 5 would cross a cut of SOFA.
     as_set = """CASE WHEN value >= 1 THEN round(value, 1) WHEN value >= 0.1 THEN round(value, 2)
         WHEN value >= 0.001 THEN round(value, 3) ELSE value END"""
-    drugs = f"""
+    rates = f"""
         SELECT stay, name, began AS seconds, {as_set} AS value, cause,
-            ended + if(name = 'sedated', {WAKING_HOURS * 3600}, 0) AS until
+            ended + if(name = 'sedated', {drugs.WAKING_HOURS * 3600}, 0) AS until
         FROM (SELECT {shared}, {DRUG} {entries}
             WHERE variable <> 'fluid_bolus' AND (rate IS NOT NULL OR variable = 'sedated'))"""
     fluids = f"""
         SELECT {shared}, amount * if(amountuom = 'L', 1000, 1) AS volume,
-            least(greatest(ended - began, 1), 3600 * 24 * 14) AS length,
-            volume * 3600 / greatest(length, 3600) AS first_hour_volume,
-            variable = 'fluid_bolus' AND {matches("ordercategoryname", codes.FLUID_ORDER)} AND (
-                {bolus_sized("round(first_hour_volume)")}
-                OR {matches("ordercategoryname", codes.BOLUS_ORDER)} AND length <= 3600) AS rapid
+            CASE WHEN NOT coalesce(variable = 'fluid_bolus', false) THEN 'fluid_input'
+                WHEN {matches("ordercategoryname", codes.BOLUS_ORDER)} THEN 'fluid_bolus'
+                WHEN {matches("ordercategoryname", codes.FLUID_ORDER)} THEN 'fluid_input:expander'
+                ELSE 'fluid_input' END AS name
         {entries} WHERE lower(amountuom) IN ('ml', 'l')
             AND NOT {matches("ordercategoryname", codes.NOT_INTRAVENOUS_ORDER)}"""
-    return f"""{drugs} UNION ALL
-        SELECT stay, if(rapid AND part = 0, 'fluid_bolus', 'fluid_input') AS name,
-            began + if(name = 'fluid_bolus', 0, least(part + 3600, length)) AS seconds,
-            round(volume * least(3600, length - part) / length, if(name = 'fluid_bolus', 0, 3)),
-            cause, NULL
-        FROM (SELECT *, unnest(range(0, if(cause IS NULL, length::INT, 1), 3600)) AS part
-            FROM ({fluids}))"""
+    return f"""{rates} UNION ALL
+        SELECT stay, name, began, round(volume, if(name = 'fluid_bolus', 0, 3)), cause,
+            least(ended, began + {LONGEST_BAG_HOURS * 3600}) FROM ({fluids})
+        UNION ALL
+        SELECT stay, 'delirium_drug', began, 1, cause, ended FROM (SELECT {shared} {entries}
+            WHERE itemid IN {listed(codes.DELIRIUM_INPUT)})"""
 
 
-def bolus_sized(first_hour_volume: str) -> str:
-    """MIMIC leaves most boluses unlabelled, so an entry is labelled as one by its size."""
-    return f"{first_hour_volume} >= {SMALLEST_BOLUS}"
+def prescriptions(start: str, stop: str) -> str:
+    """Orders name no ICU stay, so each stay has those of its hospital admission."""
+    return f"""
+        SELECT stay, {first_match("drug", drugs.ORDERED)} AS name, 1 AS value, NULL AS cause,
+            if(name = 'antibiotic', {seconds(start)}, greatest({seconds(start)}, 0)) AS seconds,
+            if(name = 'antibiotic', NULL, {seconds(f"coalesce({stop}, {start})")}) AS until
+        FROM prescriptions JOIN stays ON _admission = hadm_id
+        WHERE NOT coalesce({matches("route", drugs.LOCAL_ROUTE)}, false)
+            AND NOT {matches("drug", drugs.LOCAL_FORM)} AND {start} IS NOT NULL
+            AND NOT coalesce(until <= seconds, false)"""
+
+
+# A culture has a row for each organism and antibiotic. An emergency room's has no admission.
+_CULTURES = f"""
+    SELECT DISTINCT stay, 'culture' AS name, 1 AS value, NULL AS cause,
+        epoch(coalesce(charttime, chartdate) - admitted_at) AS seconds
+    FROM microbiologyevents JOIN stays ON _subject = subject_id
+    WHERE coalesce(_admission = hadm_id, seconds BETWEEN -86400 AND last_hour * 3600)
+        AND NOT {matches("spec_type_desc", codes.NOT_A_CULTURE)}"""
 
 
 def procedures(table: str, stay: str) -> str:
@@ -193,7 +220,7 @@ def database(label: str, schema: dict[str, str], stays: str, queries: dict[str, 
         schema=schema,
         required=("icustays", "admissions", "patients", "chartevents"),
         stays=stays,
-        queries=queries | {"diagnoses_icd": infection},
+        queries=queries | {"diagnoses_icd": infection, "microbiologyevents": _CULTURES},
         codes={name: _code_table(items) for name, items in CODES.items()},
         finish=finish,
         notes=NOTES,

@@ -26,12 +26,29 @@ CHART = {
     # Tidal volume, PEEP and EPAP
     "ventilated:setting": (64, 506, 682, 683, 220339, 224684, 224685, 227579),
     # CareVue's ventilator mode, and the mode of a mask ventilator
-    "ventilated:named": (68, 720, 227577, 227583),
+    "ventilated:named": (68, 720, 227577),
+    # A mask ventilator's spontaneous mode. "Off" says nothing of another ventilator.
+    "ventilated:switch": (227583,),
     "ventilated:device": (467, 226732),
+    "high_flow_oxygen:high flow": (467, 226732),
+    "ecmo:setting": (229270, 229277),
+    "mechanical_circulatory_support:circuit": (229268,),
+    # A balloon pump's mean pressure, and the flow of an Impella or an assist device
+    "mechanical_circulatory_support:setting": (
+        *(224, 224322, 429, 600, 228154, 229671, 229254, 229255, 229823),
+    ),
     # Blood and dialysate flow, and fluid removed
     "renal_replacement:setting": (146, 224144, 224154, 226457, 226499),
     "renal_replacement:named": (152,),
 }
+# A nurse confirms each of these before it is stored.
+VITAL_SIGNS = (
+    *("heart_rate", "respiratory_rate", "spo2", "temperature"),
+    *("systolic_bp", "diastolic_bp", "mean_arterial_pressure"),
+)
+# "High flow neb" is a humidified mask.
+HIGH_FLOW_DEVICE = "high flow nasal"
+ARTERIAL_CIRCUIT = "VA"
 SUPPORTING_DEVICE = "bipap|cpap|ventilator"
 # A tube says nothing of what it is joined to.
 UNTELLING_DEVICE = "tube|other"
@@ -94,7 +111,7 @@ INPUT = {
     "phenylephrine": (30127, 30128, 221749, 229630, 229631, 229632),
     "angiotensin_ii": (229709, 229764),
     "sedated": (
-        *(30124, 30130, 30131, 30141, 30167, 221668, 222168, 225150, 225156, 229420),
+        *(30124, 30130, 30131, 30141, 30167, 221385, 221668, 222168, 225150, 225156, 229420),
         # Muscle relaxants hide the GCS as well.
         *(30113, 30114, 30116, 30129, 30138, 221555, 222062, 229233),
     ),
@@ -110,6 +127,10 @@ INPUT = {
         *(44894, 44983, 45073, 45079, 45480, 45989, 46314, 46400, 46781),
     ),
 }
+# Haloperidol and dexmedetomidine
+DELIRIUM_INPUT = (30147, 30167, 221824, 225150, 229420)
+# Screens for carriage, and tests for antibodies or viruses
+NOT_A_CULTURE = r"screen|aureus swab|infection control|serology|immunology|^blood \(|influenza"
 FLUID_ORDER = r"^0[234]-"
 BOLUS_ORDER = "Fluid Bolus"
 NOT_INTRAVENOUS_ORDER = "oral|-enteral|non iv"

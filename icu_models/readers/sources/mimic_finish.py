@@ -1,5 +1,6 @@
 """The steps of reading MIMIC that look at several entries of a stay together."""
 
+import numpy as np
 import pandas as pd
 
 from icu_models.readers.sources import mimic_codes as codes
@@ -56,8 +57,10 @@ def _mark_what_is_recorded(entries: Entries) -> None:
     """Silence means no treatment only where the chart that would show it is there."""
     for name in ("ventilated", "renal_replacement"):
         entries.add(name, none_at_first(entries.stays_with("heart_rate")))
+    fluids = ("fluid_bolus", "fluid_input", "fluid_input:expander")
+    given = np.unique(np.concatenate([entries.stays_with(name) for name in fluids]))
     for name in ("sedated", "norepinephrine", "epinephrine", "dopamine", "dobutamine"):
-        entries.add(name, none_at_first(entries.stays_with("fluid_input")))
+        entries.add(name, none_at_first(given))
 
 
 def _first_weight(weights: pd.DataFrame, report: ReadReport) -> pd.Series:

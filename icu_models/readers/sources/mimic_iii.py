@@ -2,11 +2,12 @@
 
 from icu_models.readers.sources import mimic
 from icu_models.readers.sources import mimic_codes as codes
-from icu_models.readers.sources.scan import matches
+from icu_models.readers.sources.scan import listed, matches
+from icu_models.variables.drugs import WAKING_HOURS
 
 STAY = "icustay_id"
 # CareVue has one entry an hour. A larger volume than this is a total of several hours.
-LARGEST_BOLUS = 2000
+MOST_IN_AN_HOUR = 2000
 
 _SCHEMA = mimic.schema(STAY)
 _SCHEMA |= {
@@ -16,6 +17,8 @@ _SCHEMA |= {
     "outputevents": _SCHEMA["outputevents"] + ", iserror INT",
     "inputevents_mv": _SCHEMA.pop("inputevents"),
     "procedureevents_mv": _SCHEMA.pop("procedureevents"),
+    "prescriptions": """hadm_id BIGINT, startdate TIMESTAMP, enddate TIMESTAMP, drug TEXT,
+        route TEXT""",
     "inputevents_cv": f"""{STAY} BIGINT, itemid INT, charttime TIMESTAMP, amount DOUBLE,
         amountuom TEXT, rate DOUBLE, rateuom TEXT, stopped TEXT, originalroute TEXT""",
 }
@@ -26,7 +29,7 @@ _CAREVUE = (
 )
 _CAREVUE_INPUT = f"""
     SELECT stay, name,
-        seconds + if(name = 'sedated' AND NOT running, {mimic.WAKING_HOURS * 3600}, 0) AS seconds,
+        seconds + if(name = 'sedated' AND NOT running, {WAKING_HOURS * 3600}, 0) AS seconds,
         if(running, value, 0) AS value, NULL AS cause
     FROM (
         SELECT stay, {mimic.seconds("charttime")} AS seconds, {mimic.DRUG},
@@ -35,12 +38,15 @@ _CAREVUE_INPUT = f"""
         {_CAREVUE} WHERE variable <> 'fluid_bolus' AND (rate IS NOT NULL OR ended))
     UNION ALL
     SELECT stay,
-        if(variable = 'fluid_bolus' AND {mimic.bolus_sized("amount")} AND amount <= {LARGEST_BOLUS},
-            'fluid_bolus', 'fluid_input'),
+        if(variable = 'fluid_bolus' AND amount <= {MOST_IN_AN_HOUR},
+            'fluid_input:expander', 'fluid_input'),
         {mimic.seconds("charttime")}, amount, NULL
     {_CAREVUE} WHERE lower(amountuom) IN ('ml', 'cc') AND amount IS NOT NULL AND (
         {matches("originalroute", codes.INTRAVENOUS_ROUTE)}
-        OR originalroute IS NULL AND variable = 'fluid_bolus')"""
+        OR originalroute IS NULL AND variable = 'fluid_bolus')
+    UNION ALL
+    SELECT stay, 'delirium_drug', {mimic.seconds("charttime")}, 1, NULL
+    {_CAREVUE} WHERE itemid IN {listed(codes.DELIRIUM_INPUT)} AND coalesce(rate, amount) > 0"""
 
 DATABASE = mimic.database(
     label="mimic-iii",
@@ -55,6 +61,7 @@ DATABASE = mimic.database(
         "outputevents": mimic.output(STAY, "if(iserror = 1, 'marked as an error', NULL)"),
         "inputevents_mv": mimic.metavision_input("inputevents_mv", STAY),
         "inputevents_cv": _CAREVUE_INPUT,
+        "prescriptions": mimic.prescriptions("startdate", "enddate + INTERVAL 1 DAY"),
         "procedureevents_mv": mimic.procedures("procedureevents_mv", STAY),
     },
 )

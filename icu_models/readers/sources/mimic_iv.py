@@ -11,14 +11,17 @@ DATABASE = mimic.database(
     | {
         "patients": "subject_id BIGINT, gender TEXT, anchor_age INT, anchor_year INT",
         "diagnoses_icd": "hadm_id BIGINT, icd_code TEXT, icd_version INT",
-        "labevents": _SHARED["labevents"] + ", specimen_id BIGINT",
+        "labevents": _SHARED["labevents"] + ", specimen_id BIGINT, comments TEXT NULL",
+        "prescriptions": """hadm_id BIGINT, starttime TIMESTAMP, stoptime TIMESTAMP, drug TEXT,
+            route TEXT""",
     },
     stays=mimic.stays(STAY, "anchor_age + year(intime) - anchor_year", "icd_code", "icd_version"),
     queries={
         "chartevents": mimic.chart(STAY),
-        "labevents": mimic.laboratory("specimen_id"),
+        "labevents": mimic.laboratory("specimen_id", "comments"),
         "outputevents": mimic.output(STAY),
         "inputevents": mimic.metavision_input("inputevents", STAY),
+        "prescriptions": mimic.prescriptions("starttime", "stoptime"),
         "procedureevents": mimic.procedures("procedureevents", STAY),
     },
 )

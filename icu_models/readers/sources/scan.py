@@ -31,13 +31,14 @@ def connected(
 ) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection with one view per table of `schema`; a table with no file is empty.
 
-    `schema` gives each table's columns as "name TYPE, ...". A cell of the wrong type reads as NULL.
+    `schema` gives each table's columns as "name TYPE, ...". A cell of the wrong type reads as NULL,
+    as does a column that the file lacks, if it is declared as "name TYPE NULL".
     """
     try:
         with duckdb.connect(config=SETTINGS) as connection:
             connection.execute("SET enable_progress_bar = false")
             for table, declared in schema.items():
-                types = dict(column.split() for column in declared.split(","))
+                types = dict(column.strip().split(" ", 1) for column in declared.split(","))
                 if table in files:
                     _add_view(connection, table, types, files[table])
                 else:
@@ -54,6 +55,8 @@ def _add_view(
     connection: duckdb.DuckDBPyConnection, table: str, types: dict[str, str], file: Member
 ) -> None:
     header = columns_of(file)
+    absent = {c: kind for c, kind in types.items() if c not in header and kind.endswith(" NULL")}
+    types = {c: kind.split()[0] for c, kind in types.items() if c not in absent}
     if lacking := [column for column in types if column not in header]:
         raise Refusal(f"{file.name} lacks the column {lacking[0]}. Use the file as published.")
     if file.path is None:
@@ -69,6 +72,7 @@ def _add_view(
     # DuckDB 2.0 hands a bare TRY_CAST to its CSV parser, which then fails on a cell of text.
     cell = '"{}"' if is_parquet(file) else "nullif(\"{}\", '')"
     cast = ", ".join(f'TRY_CAST({cell.format(c)} AS {kind}) AS "{c}"' for c, kind in types.items())
+    cast += "".join(f', NULL::{kind.split()[0]} AS "{c}"' for c, kind in absent.items())
     connection.execute(f"CREATE VIEW {table} AS SELECT {cast} FROM {rows}")
 
 

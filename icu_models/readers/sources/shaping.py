@@ -8,13 +8,17 @@ import numpy as np
 import pandas as pd
 
 from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
-from icu_models.variables.records import ReadReport
+from icu_models.variables.records import ENTRY_DETAILS, ENTRY_FLAGS, ReadReport
 from icu_models.variables.units import find_unit
 from icu_models.variables.variable import Kind, Unit, tidy
 
 PLACE = ["stay", "hours"]
-# How long a charted state holds when nothing follows it. Infection holds for good.
-STATE_HOURS = {"ventilated": 6.0, "renal_replacement": 6.0, "sedated": 4.0, "infection": np.inf}
+# In a database, a state with no end is a spot check. It speaks for this many hours at most.
+SPOT_CHECK_HOURS = {
+    **dict.fromkeys(("ventilated", "high_flow_oxygen", "renal_replacement"), 6.0),
+    **dict.fromkeys(("ecmo", "mechanical_circulatory_support"), 6.0),
+    **dict.fromkeys(("sedated", "delirium_drug"), 4.0),
+}
 
 
 class Entries(dict[str, pd.DataFrame]):
@@ -58,28 +62,31 @@ def screened(stays: pd.DataFrame, report: ReadReport) -> pd.DataFrame:
     return stays
 
 
-def observations(entries: Entries, stays: pd.DataFrame, report: ReadReport) -> Entries:
+def observations(entries: Entries, stays: pd.DataFrame) -> Entries:
     """Each variable's observations, ready for `assemble`."""
     shaped = Entries()
     for name, frame in entries.items():
         variable, colon, qualifier = name.partition(":")
-        if colon and VARIABLES[variable].kind is Kind.INFUSION:
-            frame = frame.assign(value=_doses(frame, find_unit(variable, qualifier), stays))
-        if f"{variable}:cuff" in entries:
-            frame = frame.assign(cuff=qualifier == "cuff")
+        kind = VARIABLES[variable].kind
+        if colon and kind is Kind.INFUSION:
+            dose = _doses(frame, find_unit(variable, qualifier), stays)
+            unusable = (dose == DOSE_UNKNOWN) | VARIABLES[variable].impossible(dose)
+            given = frame["value"].where(unusable)
+            frame = frame.assign(
+                value=dose, given=given, given_unit=np.where(unusable, qualifier, "")
+            )
+        elif qualifier in ENTRY_FLAGS:
+            frame = frame.assign(**{qualifier: True})
+        if variable in SPOT_CHECK_HOURS:
+            untimed = frame.reindex(columns=["end"])["end"].isna()
+            frame = frame.assign(holds=np.where(untimed, SPOT_CHECK_HOURS[variable], np.nan))
         shaped.add(variable, frame)
     for name, frame in shaped.items():
-        kind = VARIABLES[name].kind
-        if kind is Kind.INFUSION:
-            shaped[name] = _infusion(name, frame, report)
-        elif kind is Kind.STATE:
-            shaped[name] = _state(frame, STATE_HOURS[name])
-        elif kind is Kind.VOLUME:
-            shaped[name] = _volumes(frame)
-        else:
-            shaped[name] = frame.filter([*PLACE, "value", "cuff"]).assign(
-                value=tidy(frame["value"])
-            )
+        frame = frame.filter([*PLACE, *ENTRY_DETAILS]).assign(value=tidy(frame["value"]))
+        if VARIABLES[name].kind in (Kind.INFUSION, Kind.VOLUME):
+            # A database has each entry once, so equal ones are from two tubes or bags.
+            frame["origin"] = np.arange(1, len(frame) + 1)
+        shaped[name] = frame
     return shaped
 
 
@@ -92,48 +99,3 @@ def _doses(rates: pd.DataFrame, unit: Unit | None, stays: pd.DataFrame) -> np.nd
         own = rates.reindex(columns=["own_weight"])["own_weight"].to_numpy(float)
         dose /= np.where(np.isnan(own), stays["weight"].to_numpy(float)[rates["stay"]], own)
     return np.where(rates["value"] > 0, np.fmax(tidy(dose), DOSE_UNKNOWN), rates["value"])
-
-
-def _stretches(frame: pd.DataFrame, hold: float) -> pd.DataFrame:
-    """When something ran. A point entry holds until the next, and for `hold` hours at most."""
-    frame = frame.reindex(columns=[*PLACE, "value", "end"])
-    points = frame[frame["end"].isna()].groupby(PLACE, as_index=False)["value"].max()
-    points["end"] = np.fmin(points.groupby("stay")["hours"].shift(-1), points["hours"] + hold)
-    both = pd.concat([points, frame.dropna(subset="end")], ignore_index=True)
-    return both[(both["value"] > 0) & (both["end"] > both["hours"])]
-
-
-def _with_noughts(running: pd.DataFrame, frame: pd.DataFrame) -> pd.DataFrame:
-    """Keep the first 0 of each stay, which shows that the source records this treatment."""
-    first = frame[frame["value"] == 0].groupby("stay")["hours"].min()
-    first = first[~(running.groupby("stay")["hours"].min().reindex(first.index) <= first)]
-    return pd.concat([running, first.reset_index().assign(value=0.0)], ignore_index=True)
-
-
-def _state(frame: pd.DataFrame, hold: float) -> pd.DataFrame:
-    stretches = _stretches(frame, hold).sort_values([*PLACE, "end"])
-    reached = stretches.groupby("stay")["end"].cummax().groupby(stretches["stay"]).shift()
-    episode = (~(stretches["hours"] <= reached)).cumsum()
-    united = stretches.groupby(episode).agg({"stay": "first", "hours": "min", "end": "max"})
-    return _with_noughts(united.assign(value=1.0, end=united["end"].replace(np.inf, np.nan)), frame)
-
-
-def _infusion(name: str, frame: pd.DataFrame, report: ReadReport) -> pd.DataFrame:
-    """The rate of a drug over time, with the bags that run together added up."""
-    impossible = VARIABLES[name].impossible(frame["value"])
-    count(report, name, "impossible dose, kept as running at an unknown dose", impossible)
-    frame = frame.assign(value=frame["value"].mask(impossible, DOSE_UNKNOWN))
-    runs = _stretches(frame, VARIABLES[name].valid_hours or 0).sort_values([*PLACE, "value"])
-    dose = runs["value"].mask(runs["value"] == DOSE_UNKNOWN, 0)
-    starts = runs[PLACE].assign(dose=dose, bags=1)
-    stops = runs[PLACE].assign(hours=runs["end"], dose=-dose, bags=-1)
-    level = pd.concat([starts, stops]).groupby(PLACE).sum().groupby("stay").cumsum().reset_index()
-    level["end"] = level["hours"].shift(-1)
-    level["value"] = np.maximum(tidy(level["dose"]), DOSE_UNKNOWN)
-    return _with_noughts(level.loc[level["bags"] > 0, [*PLACE, "value", "end"]], frame)
-
-
-def _volumes(frame: pd.DataFrame) -> pd.DataFrame:
-    """Volumes of one time as one, because `assemble` would take equal ones for a repeat."""
-    summed = frame.groupby(PLACE, as_index=False)["value"].sum()
-    return summed.assign(value=tidy(summed["value"]))

@@ -11,6 +11,7 @@ from icu_models.readers.fields.dates import DAY
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheets.sheet import Sheet
 from icu_models.readers.tables.account import account
+from icu_models.readers.tables.arrest import arrests_spared
 from icu_models.readers.tables.calendar import ages_at, mark_midnights_as_dates
 from icu_models.readers.tables.clock import StayClock
 from icu_models.readers.tables.joining import join
@@ -58,7 +59,8 @@ def read_sheets(sheets: list[Sheet], mapping: Mapping) -> Records:
     ends = {table: clock.hours(table, "end_time") for table in ending} if clock else {}
     for table in timed:
         read_in_order(table, numbers, hours[table], mapping)
-    convert_all(tables, numbers, roster, hours, ends)
+    with arrests_spared(tables):
+        convert_all(tables, numbers, roster, hours, ends)
     for table in tables:
         if table.is_stay_per_row:
             check_total_against_parts(table.fields, mapping)
@@ -79,6 +81,8 @@ def read_sheets(sheets: list[Sheet], mapping: Mapping) -> Records:
     check_span(found, len(roster))
     columns["long_gap"] = long_gaps(found, roster.patients, notes)
     columns |= _clock_columns(clock, moments.get("died_at"), notes)
+    if (discharge := moments.get("discharged_at")) is not None:
+        columns["discharged_hours"] = _latest_hours(clock, discharge)
     _add_stated_states(found, columns, charted)
     timelines = assemble(_frame(columns, roster), found, account(tables, notes))
     _mark_emptied_stays(timelines, charted)
@@ -125,13 +129,16 @@ def _clock_columns(clock: StayClock, death: pd.DataFrame | None, notes: list[str
     zero = clock.zero[:-1]
     columns: Columns = {} if np.isnan(zero).all() else {"hour_zero": as_datetimes(zero)}
     if death is not None:
-        # A date alone says only that the patient had died by the end of that day.
-        seconds = (death["seconds"] + DAY * death["date_only"]).to_numpy()
-        offset = death["offset"].to_numpy()
-        columns["died_hours"] = clock.since_zero(seconds, offset, np.arange(len(zero)))
-        if (np.isnan(zero) & ~np.isnan(seconds)).any():
+        columns["died_hours"] = _latest_hours(clock, death)
+        if (np.isnan(zero) & death["seconds"].notna()).any():
             notes.append("died_at cannot be placed among the hours without admitted_at.")
     return columns
+
+
+def _latest_hours(clock: StayClock, moment: pd.DataFrame) -> np.ndarray:
+    """A date alone says only that the patient had left, or died, by the end of that day."""
+    latest = (moment["seconds"] + DAY * moment["date_only"]).to_numpy()
+    return clock.since_zero(latest, moment["offset"].to_numpy(), np.arange(len(latest)))
 
 
 def _add_stated_states(
@@ -163,5 +170,6 @@ def _mark_emptied_stays(timelines: Timelines, charted: np.ndarray) -> None:
     for name in timelines.observations.keys() - STATED_UNTIL.keys():
         emptied[timelines.observations[name]["stay"].to_numpy()] = False
     stays.loc[emptied & (stays["problem"] == ""), "problem"] = (
-        "nothing charted falls within the stay; check its times, admitted_at and died_at"
+        "nothing charted falls within the stay; check its times, admitted_at, discharged_at"
+        " and died_at"
     )

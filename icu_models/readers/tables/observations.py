@@ -8,9 +8,13 @@ import pandas as pd
 from icu_models.errors import Refusal
 from icu_models.readers import limits
 from icu_models.readers.fields.field import Field
+from icu_models.readers.fields.numerals import parse_numerals
 from icu_models.readers.tables.clock import VITAL_SIGNS
 from icu_models.readers.tables.intervals import follows_lost_entry, next_lost_entry, volume_hours
+from icu_models.readers.tables.origins import origins
 from icu_models.readers.tables.table import Table
+from icu_models.variables.dictionary import DOSE_UNKNOWN
+from icu_models.variables.units import YES_OR_NO
 from icu_models.variables.variable import Kind
 
 GAP_HOURS = 24
@@ -40,9 +44,7 @@ def observations(
                 field.leave_out(until > limits.MAX_STAY_HOURS, TOO_FAR)
             for name, frame in _frames(table, field, at, until):
                 pieces[name].append(frame)
-    found = {name: _merged(name, frames) for name, frames in pieces.items()}
-    _drop_cuff_means_beside_a_line(found)
-    return found
+    return {name: pd.concat(frames, ignore_index=True) for name, frames in pieces.items()}
 
 
 def _frames(
@@ -59,6 +61,10 @@ def _frames(
         columns["end"] = next_lost_entry(table, field, hours)
     if field.label.variant == "cuff":
         columns["cuff"] = np.ones(len(hours), dtype=bool)
+    if field.label.kind in (Kind.INFUSION, Kind.VOLUME):
+        columns |= origins(table, field)
+    if field.label.kind is Kind.INFUSION and (field.values == DOSE_UNKNOWN).any():
+        columns |= _as_given(field)
     if field.si.any():
         columns["si"] = field.si
     frame = pd.DataFrame({name: values[kept] for name, values in columns.items()}, copy=False)
@@ -74,6 +80,23 @@ def _frames(
     return [(field.name, frame)]
 
 
+def _as_given(field: Field) -> dict[str, np.ndarray]:
+    """The numbers that give no dose, each with the unit in its cell, beside it or in the header."""
+    numerals, codes = parse_numerals(field.cells), field.cells.codes
+    in_cell = np.array([numerals.rest.get(i, "") for i in range(len(numerals.value))], object)[
+        codes
+    ]
+    unit = np.full(len(codes), field.label.unit or field.label.strange_unit, object)
+    if field.units is not None:
+        unit = np.where(
+            field.units.filled, np.array(field.units.texts, object)[field.units.codes], unit
+        )
+    unit = np.where(in_cell == "", unit, in_cell)
+    undosed = (field.values == DOSE_UNKNOWN) & (unit != YES_OR_NO.name)
+    given = np.where(undosed, numerals.value[codes], np.nan)
+    return {"given": given, "given_unit": np.where(np.isnan(given), "", unit)}
+
+
 def _collections(
     table: Table, field: Field, hours: np.ndarray, ends: np.ndarray | None
 ) -> pd.DataFrame:
@@ -84,19 +107,6 @@ def _collections(
     return pd.DataFrame({"stay": table.stay[field.rows], "hours": finished, "value": covered})[own]
 
 
-def _drop_cuff_means_beside_a_line(found: dict[str, pd.DataFrame]) -> None:
-    """An arterial 110/70 gives a mean of its own, which beats the cuff's."""
-    means = found.get("mean_arterial_pressure")
-    if means is None or "cuff" not in means or not {"systolic_bp", "diastolic_bp"} <= found.keys():
-        return
-    beaten, place = means["cuff"].to_numpy(), ["stay", "hours"]
-    for frame in (found["systolic_bp"], found["diastolic_bp"]):
-        line = frame[~frame["cuff"]] if "cuff" in frame else frame
-        times = pd.MultiIndex.from_frame(line[place])
-        beaten = beaten & pd.MultiIndex.from_frame(means[place]).isin(times)
-    found["mean_arterial_pressure"] = means[~beaten]
-
-
 def _theatre_totals(table: Table) -> np.ndarray:
     """For each row, whether its event names the fluid of an operation or an emergency room."""
     named = np.zeros(len(table.sheet), dtype=bool)
@@ -104,19 +114,6 @@ def _theatre_totals(table: Table) -> np.ndarray:
         if field.name == "event":
             named[field.rows] |= field.cells.matching(THEATRE_TOTAL)[field.cells.codes]
     return named
-
-
-def _merged(name: str, frames: list[pd.DataFrame]) -> pd.DataFrame:
-    if len(frames) == 1:
-        return frames[0]
-    merged = pd.concat(frames, ignore_index=True)
-    for flag in {"cuff", "si"}.intersection(merged):
-        merged[flag] = merged[flag].eq(True)
-    if name == "ventilated":  # "intubated: no" beside "CPAP: yes"
-        merged = merged[
-            merged["value"] == merged.groupby(["stay", "hours"])["value"].transform("max")
-        ]
-    return merged
 
 
 def check_span(found: dict[str, pd.DataFrame], stays: int) -> None:

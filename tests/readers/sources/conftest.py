@@ -1,5 +1,10 @@
+import numpy as np
 import pandas as pd
 import pytest
+
+from icu_models.clinical.chart import Chart
+from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.variable import Kind
 
 
 @pytest.fixture(scope="session")
@@ -8,8 +13,26 @@ def entries():
 
     def of(records, name, stay=0):
         frame = records.observations.get(name, pd.DataFrame(columns=["stay"]))
-        rows = frame[frame["stay"] == stay].drop(columns="stay").round(6).to_numpy().tolist()
+        rows = frame[frame["stay"] == stay].filter(["hours", "value", "end"])
+        rows = rows.round(6).to_numpy().tolist()
         return [tuple(cell for cell in row if not pd.isna(cell)) for row in rows]
+
+    return of
+
+
+@pytest.fixture(scope="session")
+def read_as():
+    """A variable of the first stay after the chart rules, as rows of hours, value and any end."""
+
+    def of(records, name):
+        chart = Chart(records)
+        if VARIABLES[name].kind in (Kind.STATE, Kind.INFUSION):
+            found = chart.spans(name)
+            columns = (found.start, found.value, found.end)
+        else:
+            found = chart.series(name)
+            columns = (found.hours, found.value)
+        return list(map(tuple, np.column_stack(columns)[found.stay == 0].round(6).tolist()))
 
     return of
 

@@ -8,6 +8,7 @@ import pytest
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.hourly import hour_grid
 from icu_models.errors import Refusal
+from icu_models.readers.assemble import ORDER
 from icu_models.readers.files import Upload
 from icu_models.readers.read import read
 from icu_models.readers.sources.combine import subset
@@ -49,17 +50,17 @@ def test_the_unit_stands_in_for_the_admission_type(unit, expected):
     assert read(record(unit=unit)).stays["admission_type"].tolist() == [expected]
 
 
-def test_an_arterial_pressure_beats_the_cuff_unless_it_is_impossible(entries):
+def test_an_arterial_pressure_beats_the_cuff_unless_it_is_impossible(read_as):
     lines = ["01:00,SysABP,110", "01:00,NISysABP,60", "02:00,SysABP,0", "02:00,NISysABP,95"]
-    assert entries(read(record(*lines)), "systolic_bp") == [(1, 110), (2, 95)]
+    assert read_as(read(record(*lines)), "systolic_bp") == [(1, 110), (2, 95)]
 
 
-def test_equal_urine_entries_of_one_minute_are_added(entries):
-    assert entries(read(record("01:00,Urine,50", "01:00,Urine,50")), "urine_output") == [(1, 100)]
+def test_equal_urine_entries_of_one_minute_are_added(read_as):
+    assert read_as(read(record("01:00,Urine,50", "01:00,Urine,50")), "urine_output") == [(1, 100)]
 
 
-def test_ventilation_ends_when_it_is_no_longer_charted(entries):
-    assert entries(read(record("02:00,MechVent,1")), "ventilated") == [(0, 0), (2, 1, 8)]
+def test_ventilation_ends_when_it_is_no_longer_charted(read_as):
+    assert read_as(read(record("02:00,MechVent,1")), "ventilated") == [(2, 1, 8)]
 
 
 def test_each_unusable_cell_is_listed_with_its_file_and_row(entries):
@@ -92,12 +93,12 @@ def test_a_folder_and_an_archive_read_alike(tmp_path):
             archive.add(tmp_path / file.name, f"set-a/{file.name}")
     folder, archive = read(tmp_path), read(Upload("set-a.tar.gz", packed.getvalue()))
     pd.testing.assert_frame_equal(folder.stays, archive.stays)
-    assert archive.observations["heart_rate"].to_numpy().tolist() == [[0, 1, 80], [1, 2, 90]]
+    assert archive.observations["heart_rate"][ORDER].to_numpy().tolist() == [[0, 1, 80], [1, 2, 90]]
 
 
 def test_a_record_given_twice_is_one_stay_but_a_namesake_is_another():
     records = read([record("01:00,HR,80"), record("01:00,HR,80"), record("01:00,HR,90")])
-    assert records.observations["heart_rate"].to_numpy().tolist() == [[0, 1, 80], [1, 1, 90]]
+    assert records.observations["heart_rate"][ORDER].to_numpy().tolist() == [[0, 1, 80], [1, 1, 90]]
 
 
 def test_the_rows_of_a_2012_record_may_come_in_any_order(entries):
@@ -149,7 +150,7 @@ def test_the_test_split_is_recognised_among_mixed_sources(entries):
     kept = subset(records, ~reserved)
     assert kept.stays["challenge_set"].tolist()[:2] == ["A", "B"]
     assert kept.stays["hospital"].tolist()[2] == "B"
-    assert kept.observations["heart_rate"].to_numpy().tolist() == [[2, 1, 99]]
+    assert kept.observations["heart_rate"][ORDER].to_numpy().tolist() == [[2, 1, 99]]
 
 
 @pytest.mark.parametrize("file", [record("01:00,HR,80"), psv("80|97|37|9|0.4|50|1|1|0")])

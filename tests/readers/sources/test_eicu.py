@@ -34,7 +34,7 @@ def test_an_hourly_value_is_known_only_when_its_hour_is_over(eicu, entries):
     assert first_day(records)["potassium_max"][0] == 5
 
 
-def test_the_full_tables_take_the_place_of_the_hourly_file(eicu, entries):
+def test_the_full_tables_take_the_place_of_the_hourly_file(eicu, read_as):
     def nursed(minutes, label, value):
         names = ("nursingchartoffset", "nursingchartcelltypevalname", "nursingchartvalue")
         return dict(zip(names, (minutes, label, value), strict=True))
@@ -53,11 +53,11 @@ def test_the_full_tables_take_the_place_of_the_hourly_file(eicu, entries):
             nursed(120, "GCS Total", "Unable to score due to medication"),
         ],
     )
-    assert entries(records, "potassium") == [(-0.5, 3.1)]
-    assert entries(records, "fio2") == [(1.5, 0.4)]
-    assert entries(records, "heart_rate") == [(0.5, 101)]
-    assert entries(records, "systolic_bp") == [(0.5, 88), (1, 118)]
-    assert entries(records, "gcs") == [(1, 13)]
+    assert read_as(records, "potassium") == [(-0.5, 3.1)]
+    assert read_as(records, "fio2") == [(1.5, 0.4)]
+    assert read_as(records, "heart_rate") == [(0.5, 101)]
+    assert read_as(records, "systolic_bp") == [(0.5, 88), (1, 118)]
+    assert read_as(records, "gcs") == [(1, 13)]
     assert records.report.discard_counts["gcs", "not a number"] == 1
 
 
@@ -89,17 +89,22 @@ def test_apaches_values_are_first_day_values_and_minus_one_is_missing(eicu):
     [
         ("Norepinephrine (mcg/min)", "7", 0.14),
         ("Norepinephrine (mcg/kg/min)", "0.3", 0.3),
+        ("Levophed (mg/hr)", "0.6", 0.2),
+        ("Norepinephrine (mcg/hr)", "600", 0.2),
+        ("Norepinephrine (mcg/kg/hr)", "12", 0.2),
+        ("Norepinephrine (mg/min)", "0.01", 0.2),
+        ("NSS with LEVO (ml/hr)", "20", 1e-6),
         ("Norepinephrine (ml/hr)", "20", 1e-6),
         ("Norepinephrine (mcg/kg/min)", "35", 1e-6),
     ],
 )
-def test_the_unit_of_a_dose_is_read_from_the_drugs_name(eicu, entries, drug, rate, dose):
+def test_the_unit_of_a_dose_is_read_from_the_drugs_name(eicu, read_as, drug, rate, dose):
     rows = [
         {"infusionoffset": minutes, "drugname": drug, "drugrate": value}
         for minutes, value in ((60, rate), (120, "0"), (180, "ERROR"))
     ]
     records = eicu(infusiondrug=rows)
-    assert entries(records, "norepinephrine") == [(1, dose, 2)]
+    assert read_as(records, "norepinephrine") == [(1, dose, 2)]
     assert "epinephrine" not in records.observations
 
 
@@ -128,13 +133,13 @@ def test_the_admission_diagnosis_sets_type_category_and_infection(
     paths = [DIAGNOSIS.format(kind, diagnosis), f"admission diagnosis|Elective|{elective}"]
     records = eicu(admissiondx=[{"admitdxpath": path} for path in paths])
     stay = records.stays.loc[0, ["admission_type", "apache_diagnosis"]].tolist()
-    assert [*stay, *records.observations["infection"]["value"]] == expected
+    assert [*stay, records.observations["infection"]["value"].max()] == expected
 
 
-def test_infection_starts_when_it_is_noted_and_stays(eicu, entries):
+def test_infection_starts_when_it_is_noted_and_stays(eicu, read_as):
     notes = [(600, "pulmonary|pulmonary infections|pneumonia"), (900, "renal|hyperkalemia")]
     records = eicu(diagnosis=[{"diagnosisoffset": m, "diagnosisstring": text} for m, text in notes])
-    assert entries(records, "infection") == [(0, 0), (10, 1)]
+    assert read_as(records, "infection") == [(10, 1, float("inf"))]
 
 
 def test_counts_of_voids_are_not_urine_and_only_a_named_bolus_is_one(eicu, entries):
@@ -152,6 +157,81 @@ def test_counts_of_voids_are_not_urine_and_only_a_named_bolus_is_one(eicu, entri
     records = eicu(intakeoutput=rows)
     found = [entries(records, name) for name in ("urine_output", "fluid_input", "fluid_bolus")]
     assert found == [[(8, 200)], [(8, 900)], [(8, 500)]]
+
+
+@pytest.mark.parametrize(
+    ("name", "drugs"),
+    [
+        ("EPI (mcg/min)", ["epinephrine"]),
+        ("Epinepherine (mcg/min)", ["epinephrine"]),
+        ("neosynsprine (mcg/kg/hr)", ["phenylephrine"]),
+        ("Epidural (ml/hr)", []),
+        ("levothyroxine (mcg/kg/hr)", []),
+        ("Angiomax (mg/kg/hr)", []),
+    ],
+)
+def test_a_drug_is_known_by_its_hospitals_name_for_it(eicu, name, drugs):
+    records = eicu(infusiondrug=[{"infusionoffset": 60, "drugname": name, "drugrate": 5}])
+    assert [drug for drug, rows in records.observations.items() if rows["value"].any()] == drugs
+
+
+def test_a_treatment_note_neither_stops_a_known_dose_nor_makes_it_unknown(eicu, read_as):
+    rates = [(60, 0.3), (600, 0)]
+    noted = "cardiovascular|shock|vasopressors|norepinephrine > 0.1 micrograms/kg/min"
+    records = eicu(
+        infusiondrug=[
+            {"infusionoffset": minutes, "drugname": "Norepinephrine (mcg/kg/min)", "drugrate": rate}
+            for minutes, rate in rates
+        ],
+        treatment=[{"treatmentoffset": m, "treatmentstring": noted} for m in (120, 1800)],
+    )
+    assert read_as(records, "norepinephrine") == [(1, 0.3, 10), (30, 1e-6, 34)]
+    assert not first_day(records)["dose_unknown"][0]
+
+
+def test_one_bad_row_of_the_monitor_is_no_worst_value_but_a_nurses_reading_is(eicu):
+    rows = [{"observationoffset": 5 * n, "heartrate": 20 if n == 99 else 80} for n in range(299)]
+    nursed = {"nursingchartoffset": 61, "nursingchartcelltypevalname": "Heart Rate"}
+    records = eicu(vitalperiodic=rows, nursecharting=[nursed | {"nursingchartvalue": "150"}])
+    assert first_day(records).loc[0, ["heart_rate_min", "heart_rate_max"]].tolist() == [80, 150]
+
+
+def test_the_gcs_under_its_other_label_and_the_last_revision_of_a_result(eicu, entries):
+    row = {"nursingchartoffset": 60, "nursingchartcelltypevalname": "Value"}
+    labels = {"Score (Glasgow Coma Scale)": "9", "Pain Score": "4"}
+    result = {"labresultoffset": 60, "labname": "potassium"}
+    records = eicu(
+        nursecharting=[
+            row | {"nursingchartcelltypevallabel": label, "nursingchartvalue": value}
+            for label, value in labels.items()
+        ],
+        lab=[
+            result | {"labresultrevisedoffset": 200, "labresult": 4.1},
+            result | {"labresultrevisedoffset": 90, "labresult": 7.1},
+        ],
+    )
+    assert [entries(records, name) for name in ("gcs", "potassium")] == [[(1, 9)], [(1, 4.1)]]
+
+
+def test_urine_by_condom_or_straight_catheter_counts(eicu, read_as):
+    rows = [
+        {"intakeoutputoffset": 60, "cellpath": f"I&O|Output (ml)|{cell}", "cellvaluenumeric": 100}
+        for cell in ("Condom Catheter", "straightcath", "Straight  Cath", "Pigtail catheter")
+    ]
+    assert read_as(eicu(intakeoutput=rows), "urine_output") == [(1, 300)]
+
+
+def test_antibiotics_are_orders_that_stood_and_a_culture_counts_once(eicu, entries):
+    orders = [(60, "VANCOMYCIN HCL", "No"), (120, "ZOSYN", "Yes"), (180, "NYSTATIN", "No")]
+    records = eicu(
+        medication=[
+            {"drugstartoffset": minutes, "drugname": name, "drugordercancelled": cancelled}
+            for minutes, name, cancelled in orders
+        ],
+        microlab=[{"culturetakenoffset": -1800}] * 2,
+    )
+    assert entries(records, "antibiotic") == [(1, 1)]
+    assert entries(records, "culture") == [(-30, 1)]
 
 
 def test_a_users_own_patient_table_is_not_taken_for_eicu():

@@ -116,11 +116,14 @@ def test_a_server_error_is_named(tmp_path, capsys):
 def test_a_demo_arrives_with_every_table_that_is_read(site, shared, tmp_path, name, project):
     folder = shared / "data" / name
     published = {path: (folder / path).read_bytes() for path in files_in(folder)}
+    if name == "eicu-demo":
+        extra = shared / "data" / "eicu-demo-extra"
+        published |= {path: (extra / path).read_bytes() for path in files_in(extra)}
     publish(site, project, published | {"lab.csv.gz": b"not what the models were trained on"})
     for file, (commit, _) in catalogue.EICU_HOURLY.items():
         hourly = shared / "data" / "eicu-demo" / "hourly" / file
         site.files[f"/{commit}/demo_data/los/eicu_demo/{file}"] = hourly.read_bytes()
     assert main(["fetch", name, "--out", str(tmp_path)]) == 0
-    unread = {"hospital", "d_items", "d_labitems", "prescriptions", "microbiologyevents"}
+    unread = {"hospital", "respiratorycare", "d_items", "d_labitems"}
     expected = [p for p in published if p.split("/")[-1].split(".")[0].lower() not in unread]
-    assert files_in(tmp_path / name) == expected
+    assert files_in(tmp_path / name) == sorted(expected)

@@ -2,11 +2,17 @@ import io
 import zipfile
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
+from icu_models.clinical.boluses import boluses, fluids
+from icu_models.clinical.chart import Chart
 from icu_models.clinical.first_day import first_day
+from icu_models.clinical.infection import infection_at
+from icu_models.clinical.series import Points
 from icu_models.errors import Refusal
+from icu_models.readers.assemble import ORDER
 from icu_models.readers.files import Upload, members
 from icu_models.readers.read import read
 from icu_models.readers.sources import batches, mimic_iii, mimic_iv, scan
@@ -114,10 +120,10 @@ def test_only_the_arterial_one_of_two_gases_is_read(mimic, entries):
     }
 
 
-def test_two_bags_of_a_drug_add_up_and_a_rewritten_order_never_ran(mimic, entries):
+def test_two_bags_of_a_drug_add_up_and_a_rewritten_order_never_ran(mimic, read_as):
     bags = [given(1, 4, 221906, rate=0.08), given(3, 6, 221906, rate=0.05)]
     records = mimic(inputevents=[*bags, given(1, 9, 221906, rate=2, statusdescription="Rewritten")])
-    assert entries(records, "norepinephrine") == [(1, 0.08, 3), (3, 0.13, 4), (4, 0.05, 6)]
+    assert read_as(records, "norepinephrine") == [(1, 0.08, 3), (3, 0.13, 4), (4, 0.05, 6)]
 
 
 @pytest.mark.parametrize(("weights", "dose"), [([charted(0, 226512, 50)], 0.14), ([], 1e-6)])
@@ -135,7 +141,7 @@ def test_the_pumps_rounding_does_not_push_a_dose_over_a_cut(mimic):
     assert day.loc[0, ["dopamine_max", "norepinephrine_max"]].tolist() == [5, 0.1]
 
 
-def test_only_rapid_intravenous_salt_or_colloid_is_a_bolus(mimic, entries):
+def test_only_rapid_intravenous_salt_or_colloid_is_a_bolus(mimic):
     records = mimic(
         inputevents=[
             given(1, 1.02, 225158, 500, order="03-IV Fluid Bolus"),
@@ -145,8 +151,10 @@ def test_only_rapid_intravenous_salt_or_colloid_is_a_bolus(mimic, entries):
             given(5, 7.5, 225828, 250, order="02-Fluids (Crystalloids)"),
         ]
     )
-    assert entries(records, "fluid_bolus") == [(1, 500), (2, 250)]
-    assert entries(records, "fluid_input") == [(3.5, 5000), (6, 100), (7, 100), (7.5, 50)]
+    rapid, every = boluses(Chart(records)), fluids(Chart(records))
+    assert (rapid.hours.tolist(), rapid.value.tolist()) == ([1, 2], [500, 250])
+    assert every.hours.tolist() == [1, 2, 3.5, 6, 7, 7.5]
+    assert every.value.tolist() == [500, 250, 5000, 100, 100, 50]
 
 
 def test_the_gcs_under_propofol_is_passed_over(mimic):
@@ -160,7 +168,7 @@ def test_the_gcs_under_propofol_is_passed_over(mimic):
     assert first_day(records)["gcs"][0] == 14
 
 
-def test_ventilation_runs_from_a_setting_or_mask_until_another_device(mimic, entries):
+def test_ventilation_runs_from_a_setting_or_mask_until_another_device(mimic, read_as):
     records = mimic(
         chartevents=[
             charted(1, 220339, 5),
@@ -170,7 +178,7 @@ def test_ventilation_runs_from_a_setting_or_mask_until_another_device(mimic, ent
         ],
         procedureevents=[{"itemid": 225794, "starttime": at(24), "endtime": at(40)}],
     )
-    assert entries(records, "ventilated") == [(1, 1, 4), (20, 1, 40)]
+    assert read_as(records, "ventilated") == [(1, 1, 4), (20, 1, 40)]
 
 
 def test_irrigation_and_theatre_urine_are_not_urine(mimic, entries):
@@ -180,7 +188,7 @@ def test_irrigation_and_theatre_urine_are_not_urine(mimic, entries):
     assert entries(records, "urine_output") == [(2, 60), (3, 100)]
 
 
-def test_carevue_rates_hold_until_the_next_entry_and_errors_are_left_out(mimic, entries):
+def test_carevue_rates_hold_until_the_next_entry_and_errors_are_left_out(mimic, read_as):
     rate = {"itemid": 30120, "rateuom": "mcgkgmin"}
     fluid = {"amountuom": "ml", "originalroute": "Intravenous Push"}
     records = mimic(
@@ -194,9 +202,71 @@ def test_carevue_rates_hold_until_the_next_entry_and_errors_are_left_out(mimic, 
         ],
     )
     assert records.stays.loc[0, ["source", "age"]].tolist() == ["mimic-iii", 90]
-    assert entries(records, "heart_rate") == [(1, 80)]
-    assert entries(records, "norepinephrine") == [(0, 0), (1, 0.2, 2)]
-    assert entries(records, "fluid_bolus") == [(3, 500)]
+    assert read_as(records, "heart_rate") == [(1, 80)]
+    assert read_as(records, "norepinephrine") == [(1, 0.2, 2)]
+    assert boluses(Chart(records)).value.tolist() == [500]
+
+
+def test_a_result_below_the_limit_is_in_the_comments(mimic, entries):
+    remarks = {51006: "<3*.", 50885: "<0.2.", 51237: "UNABLE TO REPORT. 2 tubes"}
+    records = mimic(labevents=[charted(3, item, comments=text) for item, text in remarks.items()])
+    found = [entries(records, name) for name in ("bun", "bilirubin", "inr")]
+    assert found == [[(3, 3)], [(3, 0.2)], []]
+
+
+def test_lorazepam_sedates_and_a_mode_charted_off_ventilates_nobody(mimic, read_as):
+    records = mimic(
+        chartevents=[charted(1, 227583, text="Off"), charted(30, 227583, text="On")],
+        inputevents=[given(2, 8, 221385, rate=2, unit="mg/hour")],
+    )
+    assert read_as(records, "sedated") == [(2, 1, 9)]
+    assert read_as(records, "ventilated") == [(30, 1, 36)]
+
+
+def test_vasopressin_is_charted_by_the_hour(mimic, read_as):
+    records = mimic(inputevents=[given(1, 5, 222315, rate=2.39999, unit="units/hour")])
+    assert read_as(records, "vasopressin") == [(1, 0.04, 5)]
+
+
+def test_further_kinds_of_support(mimic, read_as):
+    records = mimic(
+        chartevents=[
+            charted(1, 226732, text="High flow nasal cannula"),
+            charted(3, 226732, text="High flow neb"),
+            charted(10, 229270, 4.2),
+            charted(10, 229268, text="VV"),
+            charted(20, 229268, text="VA"),
+            charted(40, 224322, 80),
+        ],
+        inputevents=[given(2, 8, 225150, rate=0.5)],
+        prescriptions=[{"starttime": at(30), "stoptime": at(50), "drug": "QUEtiapine Fumarate"}],
+    )
+    assert read_as(records, "high_flow_oxygen") == [(1, 1, 3)]
+    assert read_as(records, "ecmo") == [(10, 1, 16)]
+    assert read_as(records, "mechanical_circulatory_support") == [(20, 1, 26), (40, 1, 46)]
+    assert read_as(records, "delirium_drug") == [(2, 1, 8), (30, 1, 50)]
+
+
+@pytest.mark.parametrize(
+    ("code", "drug", "route", "specimen", "cultured", "infected"),
+    [
+        ("0389", "CefePIME", "IV", "BLOOD CULTURE", 20, [False, True]),
+        ("0389", "CefePIME", "IV", "BLOOD CULTURE", -40, [True, True]),
+        ("4019", "CefazoLIN", "IV", "BLOOD CULTURE", 20, [False, False]),
+        ("0389", "CefePIME", "IV", "MRSA SCREEN", 20, [True, True]),
+        ("0389", "Erythromycin", "BOTH EYES", "BLOOD CULTURE", 20, [True, True]),
+    ],
+)
+def test_the_code_says_whether_there_is_infection_and_the_first_pair_from_when(
+    mimic, code, drug, route, specimen, cultured, infected
+):
+    records = mimic(
+        diagnoses_icd=[{"icd_code": code, "icd_version": 9}],
+        prescriptions=[{"starttime": at(22), "drug": drug, "route": route}],
+        microbiologyevents=[{"charttime": at(cultured), "spec_type_desc": specimen}],
+    )
+    hours = Points(np.zeros(2, int), np.array([19.0, 20]))
+    assert infection_at(Chart(records), hours).present.tolist() == infected
 
 
 @pytest.mark.parametrize(("ending", "upper"), [(".csv.gz", True), (".parquet", False)])
@@ -219,7 +289,10 @@ def test_two_databases_with_tables_of_one_name_are_kept_apart(tmp_path, write_da
     records = read(tmp_path)
     assert records.stays["person"].nunique() == 2
     assert batches(members([tmp_path])) is None
-    assert records.observations["heart_rate"].to_numpy().tolist() == [[0, 1, 70], [2, 1, 110]]
+    assert records.observations["heart_rate"][ORDER].to_numpy().tolist() == [
+        [0, 1, 70],
+        [2, 1, 110],
+    ]
 
 
 def test_a_missing_or_damaged_table_is_refused_without_quoting_a_row(tmp_path, write_database):

@@ -5,6 +5,7 @@ import datetime
 import pandas as pd
 import pytest
 
+from icu_models.clinical.chart import Chart
 from icu_models.errors import Refusal
 from icu_models.readers.question import Question
 from icu_models.readers.read import read
@@ -128,7 +129,7 @@ def test_patients_across_the_top_are_not_hours():
 
 def test_arterial_pressure_beats_the_cuff_at_one_time():
     records = read_lines("time,ABP systolic,NIBP", "0,100,120/80", "1,,110/70")
-    assert charted(records, "systolic_bp") == [(0, 0, 100), (0, 1, 110)]
+    assert Chart(records).series("systolic_bp").value.tolist() == [100, 110]
 
 
 def test_challenge_column_names_in_an_ordinary_file():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from icu_models.clinical.boluses import fluids
+from icu_models.clinical.boluses import boluses, fluids
 from icu_models.clinical.first_day import first_day
 from icu_models.sepsis.trajectory import follow
 from tests.readers.tables.made_up import charted, points, read_columns, read_lines
@@ -124,9 +124,10 @@ def test_room_air_is_21_percent(air):
     assert first_day(read_lines("age,pao2,fio2", f"50,84,{air}"))["pao2_fio2_min"][0] == 400
 
 
-def test_a_slow_bolus_is_no_bolus_and_counts_as_fluid_when_it_ends():
+def test_a_slow_bolus_is_no_bolus_and_counts_as_fluid_hour_by_hour():
     rows = ("0,,80,", "1,5,,800", "6,8,,600", "9,,80,")
     trajectory = follow(read_lines("time,end_time,HR,fluid_bolus", *rows))
     given = fluids(trajectory.chart)
-    assert (given.hours.tolist(), given.value.tolist()) == ([5, 6], [800, 600])
-    assert trajectory.table["fluid_bolus"].sum() == 600
+    assert given.hours.tolist() == [2, 3, 4, 5, 6, 8]
+    assert given.value.tolist() == [200, 200, 200, 200, 300, 300]
+    assert boluses(trajectory.chart).hours.tolist() == [6]

@@ -1,0 +1,42 @@
+"""Which tube, bag or pump an entry names: equal entries from two of them are no repeat."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from icu_models.readers.fields.field import Field
+from icu_models.readers.tables.table import Table
+from icu_models.variables.spelling import fold, words
+
+_HEADER_WORDS = {
+    *("source", "origin", "site", "side", "location", "route", "device", "tube", "drain"),
+    *("catheter", "pump", "line", "lumen", "channel", "syringe", "bag"),
+}
+_NAMES_ONE = (
+    r"(?i)\b(left|right|pump|syringe|lumen|bag|tube|drain|stent|idc|spc)\b"
+    r"|nephrost|urost|foley|cath|void|suprapubic|conduit|urethr|bladder"
+)
+
+
+def origins(table: Table, field: Field) -> dict[str, np.ndarray]:
+    """The `origin` of each cell, 0 where none is named. Nothing, if the field names none."""
+    named = field.label.is_mapped or re.search(_NAMES_ONE, field.column)
+    origin = np.full(len(field.rows), _numbered([field.column if named else ""])[0])
+    read = {each.column for each in table.fields if each.name != "event"}
+    read |= {table.keys.get(role, "") for role in ("patient_id", "stay_id", "variable", "value")}
+    for header in table.sheet.columns.keys() - read:
+        cells = table.sheet.columns[header]
+        telling = bool(_HEADER_WORDS.intersection(words(header))) and "file" not in words(header)
+        if cells.is_numeric and not telling:
+            continue
+        if (names := cells.matching(_NAMES_ONE) | telling).any():
+            texts = [text if one else "" for text, one in zip(cells.texts, names, strict=True)]
+            origin += _numbered(texts)[cells.codes[field.rows]]
+    return {"origin": origin} if origin.any() else {}
+
+
+def _numbered(texts: list[str]) -> np.ndarray:
+    """A number for each text, the same in every file, and 0 for none."""
+    folded = np.array([text and fold(text) for text in texts], object)
+    return np.where(folded == "", 0, pd.util.hash_array(folded) >> 24).astype(float)
