@@ -10,7 +10,7 @@ from icu_models.readers.sources import eicu, mimic_iv
 from icu_models.sepsis.trajectory import follow
 
 STAYS, HOURS = 25, 40
-ADMITTED = pd.Timestamp("2150-03-01 08:00")
+ADMITTED = pd.Timestamp("2150-03-01 07:00")
 COLUMNS = ["stay", "minute", "variable", "value", "until", "source"]
 # By a user's name for it: the range of values, MIMIC's item, and eICU's name.
 READINGS = {
@@ -55,7 +55,7 @@ def random_charts(seed, *, with_ends):
         for minute in minutes(3):
             until = minute + 20 if with_ends else np.nan
             rows.append((stay, minute, "fluid_bolus", random.choice([100, 500]), until))
-    return pd.DataFrame(rows, columns=COLUMNS)
+    return pd.DataFrame([dict(zip(COLUMNS, row, strict=False)) for row in rows])
 
 
 def at(minutes):
