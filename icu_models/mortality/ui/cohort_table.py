@@ -34,7 +34,7 @@ _TITLES = {
     "stay_id": "Stay",
     **{key: f"{one.label} points" if one.equation else one.label for key, one in SCORES.items()},
     "problem": "Problem",
-    "missing": "Missing, scored as normal",
+    "missing": "Missing",
     "notes": "Notes",
 }
 _SENTENCES = ("problem", "missing", "notes")
@@ -94,7 +94,8 @@ def _show_summary(scored: Scored) -> None:
         _offer_downloads(scored)
     st.caption(
         "Risks are of death in hospital among similar patients, and no basis for limiting "
-        f"treatment. Model: {plain(scored.model.name)}."
+        f"treatment. SICULA’s were in {plain(scored.model.population)}. It averages over a missing "
+        f"value, which the published scores count as normal. Model: {plain(scored.model.name)}."
     )
 
 

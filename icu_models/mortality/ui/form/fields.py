@@ -1,6 +1,6 @@
 """Which fields the form has, and the units in which they can be shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from icu_models.variables.diagnoses import CONDITIONS, DIAGNOSES
@@ -91,6 +91,14 @@ HAS_NORMAL: dict[str, tuple[str, ...]] = {
     "urine_output": ("urine_hours",),
 }
 
+# What a result may name: the dictionary's variables, and those that are worked out from them.
+DERIVED = {
+    "norepinephrine_equivalent": replace(
+        VARIABLES["norepinephrine"], label="Norepinephrine equivalent"
+    ),
+}
+SHOWN = VARIABLES | DERIVED
+
 ADMISSIONS = {
     "medical": "Medical",
     "scheduled_surgical": "Scheduled surgery",
@@ -124,4 +132,4 @@ def unit_choice(name: str) -> str:
 
 def unit_of(name: str, units: Units) -> str:
     """The unit in which a variable is typed. FiO2 has none: 0.4 and 40 cannot be confused."""
-    return "" if name == "fio2" else units.get(unit_choice(name), VARIABLES[name].unit)
+    return "" if name == "fio2" else units.get(unit_choice(name), SHOWN[name].unit)

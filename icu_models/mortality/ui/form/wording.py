@@ -9,6 +9,7 @@ from icu_models.mortality.ui.form.fields import (
     CATEGORIES,
     FIELDS,
     NO_DISEASE,
+    SHOWN,
     Control,
     Field,
     Units,
@@ -16,7 +17,7 @@ from icu_models.mortality.ui.form.fields import (
 )
 from icu_models.mortality.ui.form.state import Typed
 from icu_models.variables.diagnoses import FULL_NAMES
-from icu_models.variables.dictionary import DOSE_UNKNOWN, JUST_PAST, VARIABLES
+from icu_models.variables.dictionary import DOSE_UNKNOWN, JUST_PAST
 from icu_models.variables.variable import Kind, Unit
 
 _SHORT_LABELS = {
@@ -34,7 +35,7 @@ _BEFORE_UNIT = {"/min": "", "%": "", "10⁹/L": " ×"}
 def label(name: str, units: Units) -> str:
     if name == "bun":
         return "Urea" if units["bun"].startswith("urea") else "BUN"
-    return _SHORT_LABELS.get(name) or VARIABLES[name].label
+    return _SHORT_LABELS.get(name) or SHOWN[name].label
 
 
 def title(field: Field, units: Units) -> str:
@@ -49,7 +50,7 @@ def unit_label(name: str, units: Units) -> str:
 
 def in_unit(name: str, values: float | np.ndarray, unit: str) -> np.ndarray:
     """Values in the default unit, converted to `unit`."""
-    return VARIABLES[name].unit_named(unit).from_default(values) if unit else np.asarray(values)
+    return SHOWN[name].unit_named(unit).from_default(values) if unit else np.asarray(values)
 
 
 def number(value: float | np.ndarray, digits: int = 4) -> str:
@@ -68,7 +69,7 @@ def figure(name: str, value: float, unit: str, digits: int = 4) -> str:
 
 def _was_written(name: str, value: float) -> bool:
     """Whether a value is a round number in one of its units."""
-    for unit in VARIABLES[name].units or (Unit(""),):
+    for unit in SHOWN[name].units or (Unit(""),):
         rounded = float(f"{unit.from_default(value).round(2):.3g}")
         if abs(unit.to_default(rounded) - value) < JUST_PAST / 100:
             return True
@@ -85,7 +86,7 @@ def diagnosis(option: str) -> str:
 
 def value_text(name: str, values: list, units: Units) -> str:
     """A variable's one value, or its lowest and highest, with the unit."""
-    kind, first = VARIABLES[name].kind, values[0]
+    kind, first = SHOWN[name].kind, values[0]
     if kind is Kind.CHOICE:
         return ADMISSIONS[first].lower() if first in ADMISSIONS else FULL_NAMES.get(first, first)
     if kind in (Kind.FLAG, Kind.STATE) or name == "other_vasopressor":

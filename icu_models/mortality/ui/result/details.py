@@ -8,7 +8,6 @@ from icu_models.display.plot import plot
 from icu_models.display.text import plain
 from icu_models.mortality.model.card import model_card, shipped_evidence
 from icu_models.mortality.model.explain import risk_curve
-from icu_models.mortality.model.inputs import INPUTS
 from icu_models.mortality.ui.form import wording
 from icu_models.mortality.ui.form.fields import unit_of
 from icu_models.mortality.ui.result.facts import Facts
@@ -23,7 +22,7 @@ def offer_details(facts: Facts) -> None:
     with st.container(horizontal=True, key="details", gap="xsmall"):
         if st.button("Copy for notes", size="medium"):
             _show_notes(facts)
-        if st.button("Risk by one variable", size="medium"):
+        if st.button("Risk by one variable", size="medium", disabled=not facts.has_risk):
             _show_curve(facts)
         if st.button("Model card", size="medium"):
             _show_card(facts)
@@ -43,7 +42,7 @@ def _show_card(facts: Facts) -> None:
 @_dialog("Risk by one variable")
 def _show_curve(facts: Facts) -> None:
     analysis = facts.analysis
-    names = list(analysis.explanation.contributions.index)
+    names = list(analysis.explanation.contributions.index.drop("apache_diagnosis", errors="ignore"))
     name = st.selectbox("Variable", names, format_func=facts.label)
     curve = risk_curve(analysis.model, analysis.scored.first_day, name)
     unit = "mL/day" if name == "urine_output" else wording.unit_label(name, facts.units)
@@ -64,6 +63,6 @@ def _show_curve(facts: Facts) -> None:
 
 
 def _on_the_axis(facts: Facts, name: str, values: list) -> list:
-    if INPUTS[name].is_number:
+    if facts.analysis.model.design.inputs[name].is_number:
         return [float(wording.in_unit(name, one, unit_of(name, facts.units))) for one in values]
     return [wording.value_text(name, [one], facts.units) for one in values]

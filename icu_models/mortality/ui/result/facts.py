@@ -14,11 +14,11 @@ from icu_models.mortality.model.inputs import INPUTS
 from icu_models.mortality.ui.form import wording
 from icu_models.mortality.ui.form.analysis import Analysis
 from icu_models.mortality.ui.form.examples import PAPER_FIGURES
-from icu_models.mortality.ui.form.fields import DISEASES, Units
-from icu_models.mortality.ui.form.layouts import Layout
+from icu_models.mortality.ui.form.fields import DISEASES, SHOWN, Units
+from icu_models.mortality.ui.form.layouts import MORTALITY, Layout, fields_of
 from icu_models.mortality.ui.form.state import left_at_normal
 from icu_models.mortality.ui.result.risk import in_words, percent, tenths_that_add_up
-from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.variable import Kind
 
 LIMIT = (
     "This describes similar patients, not what will happen to this one. "
@@ -29,7 +29,7 @@ SEVENTEEN = tuple(name for name in INPUTS if name != "ventilated")
 # What the published scores take beyond SICULA's inputs, measurements first.
 _COMPARED = sorted(
     dict.fromkeys(name for one in SCORES.values() for name in one.variables if name not in INPUTS),
-    key=lambda name: not VARIABLES[name].possible,
+    key=lambda name: not SHOWN[name].possible,
 )
 
 
@@ -44,8 +44,14 @@ class Facts:
         return self.analysis.scored.first_day.iloc[0].to_dict()
 
     @property
+    def has_risk(self) -> bool:
+        return not self.analysis.scored.no_risk[0]
+
+    @property
     def sentence(self) -> str:
-        return in_words(self.analysis.risk["sicula_risk"])
+        if not self.has_risk:
+            return f"{self.analysis.scored.no_risk[0]}."
+        return in_words(self.analysis.risk["sicula_risk"], self.analysis.model.population)
 
     @property
     def assumption(self) -> str:
@@ -111,8 +117,10 @@ class Facts:
         values = self.values(name)
         if not values:
             return f"{self.label(name)} not measured"
-        if values == [1] and not VARIABLES[name].possible:
+        if values == [1] and not SHOWN[name].possible:
             return self.label(name)
+        if values == [0] and SHOWN[name].kind is Kind.INFUSION:
+            return "No vasopressor"
         return f"{self.label(name)} {wording.value_text(name, values, self.units)}"
 
     @cached_property
@@ -137,12 +145,33 @@ class Facts:
     def gaps(self) -> dict[str, str]:
         """The variables that were not entered, under what became of them."""
         further = _COMPARED if self.layout.every_score else ()
+        design = self.analysis.model.design
+        averaged = design.unknown(self.analysis.scored.first_day).iloc[0].to_dict()
+        unmeasured = [name for name in INPUTS if not self.values(name)]
         found = {
             "Left at normal": [name for name in INPUTS if name in self.assumed],
-            "Not measured": [name for name in INPUTS if not self.values(name)],
+            "Not measured, so averaged over similar patients": [
+                n for n in unmeasured if averaged[n]
+            ],
+            "Not measured": [name for name in unmeasured if not averaged[name]],
             "Not entered, so no points": [name for name in further if not self.values(name)],
         }
         return {state: self._listed(names) for state, names in found.items() if names}
+
+    @property
+    def optional(self) -> str:
+        """What became of the inputs beyond the paper's."""
+        taken = self.analysis.model.design.optional
+        if not taken:
+            is_offered = self.analysis.entry.keys() & fields_of(MORTALITY.folded)
+            return (
+                "This model takes only the 17, and none of the optional inputs."
+                if is_offered
+                else ""
+            )
+        if given := [self.label(name) for name in taken if self.values(name)]:
+            return f"SICULA also used: {', '.join(given)}."
+        return "A diagnosis, vasopressor dose or lactate would sharpen SICULA’s risk."
 
     def _listed(self, names: list[str]) -> str:
         if set(names).issuperset(DISEASES):

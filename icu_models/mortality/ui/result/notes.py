@@ -11,25 +11,23 @@ from icu_models.mortality.ui.result.risk import percent
 
 def for_notes(facts: Facts) -> str:
     origin, risk = facts.analysis.origin, facts.analysis.risk["sicula_risk"]
-    return "\n".join(
-        [
-            *(
-                [f"EXAMPLE, NOT A REAL PATIENT. {facts.source}."]
-                if origin and origin.is_example
-                else []
-            ),
-            f"SICULA risk of death in hospital: {percent(risk)} ({facts.interval}).",
-            f"{facts.sentence} {facts.assumption}".strip(),
-            *(_score(facts, key) for key in (SCORES if facts.layout.every_score else ["saps2"])),
-            f"Worst values of the first 24 h ({facts.count}):",
-            *(f"- {line}" for line in _values(facts)),
-            *(f"{state}: {names}." for state, names in facts.gaps.items()),
-            *cautions.warnings(facts),
-            *cautions.notes(facts),
-            LIMIT,
-            f"Model: {facts.analysis.model.name}. {DISCLAIMER}",
-        ]
-    )
+    is_example = origin and origin.is_example
+    headline = f"SICULA risk of death in hospital: {percent(risk)} ({facts.interval})."
+    lines = [
+        f"EXAMPLE, NOT A REAL PATIENT. {facts.source}." if is_example else "",
+        headline if facts.has_risk else "",
+        f"{facts.sentence} {facts.assumption}".strip(),
+        *(_score(facts, key) for key in (SCORES if facts.layout.every_score else ["saps2"])),
+        f"Worst values of the first 24 h ({facts.count}):",
+        *(f"- {line}" for line in _values(facts)),
+        *(f"{state}: {names}." for state, names in facts.gaps.items()),
+        facts.optional,
+        *cautions.warnings(facts),
+        *cautions.notes(facts),
+        LIMIT,
+        f"Model: {facts.analysis.model.name}. {DISCLAIMER}",
+    ]
+    return "\n".join(filter(None, lines))
 
 
 def _score(facts: Facts, key: str) -> str:

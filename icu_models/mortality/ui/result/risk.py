@@ -10,10 +10,10 @@ def percent(risk: float) -> str:
     return ">99.9%" if risk >= 0.9995 else f"{risk:.1%}"
 
 
-def in_words(risk: float) -> str:
+def in_words(risk: float, population: str) -> str:
     count = round(risk * 100)
     share = {0: "Fewer than 1", 100: "More than 99"}.get(count, f"About {count}")
-    return f"{share} in 100 similar patients died in hospital."
+    return f"{share} in 100 similar patients died in hospital, in {population}."
 
 
 def tenths_that_add_up(start: float, steps: np.ndarray, end: float) -> np.ndarray:
