@@ -22,7 +22,7 @@ from icu_models.readers.limits import MAX_UPLOAD_BYTES, MEGABYTE
 )
 def test_a_risk_is_never_printed_as_certain(risk, figure, words):
     assert percent(risk) == figure
-    assert in_words(risk).startswith(words)
+    assert in_words(risk, "Ward 9").startswith(words)
 
 
 def test_printed_steps_add_up_to_the_printed_risk():
