@@ -61,78 +61,77 @@ POSTOPERATIVE_WEIGHTS = {
 
 DIAGNOSES = tuple(NONOPERATIVE_WEIGHTS | POSTOPERATIVE_WEIGHTS)
 
-# The category's own name, where it says too little out of Knaus's table.
+# How to name a category away from Knaus's table, whose headings say part of what it means.
 FULL_NAMES = {
     "infection": "respiratory infection",
     "neoplasm": "respiratory neoplasm",
+    "after cardiac arrest": "cardiac arrest",
+    "after respiratory arrest": "respiratory arrest",
     **{system: f"other {system}" for system in list(NONOPERATIVE_WEIGHTS)[-5:]},
 }
 
-# What clinicians call a category's conditions. ";" parts conditions, and "," the names of one.
+# What clinicians call the conditions of each category.
 _CONDITIONS = {
-    "asthma/allergy": "Asthma, status asthmaticus; Anaphylaxis, anaphylactic shock; Angioedema",
-    "COPD": "COPD exacerbation, AECOPD; Emphysema, chronic bronchitis",
-    "non-cardiogenic pulmonary oedema": "ARDS, acute respiratory distress syndrome; TRALI",
-    "after respiratory arrest": "Respiratory arrest",
-    "aspiration/poisoning/toxic": "Aspiration pneumonia, aspiration; Smoke inhalation; Drowning",
+    "asthma/allergy": "Asthma, Status asthmaticus, Anaphylaxis, Anaphylactic shock, Angioedema",
+    "COPD": "COPD exacerbation, AECOPD, Emphysema, Chronic bronchitis",
+    "non-cardiogenic pulmonary oedema": "ARDS, Acute respiratory distress syndrome, TRALI",
+    "aspiration/poisoning/toxic": "Aspiration pneumonia, Aspiration, Smoke inhalation, Drowning",
     "pulmonary embolus": "Pulmonary embolism, PE",
-    "infection": "Pneumonia, chest infection, LRTI; Community-acquired pneumonia, CAP;"
-    " Hospital-acquired pneumonia, HAP, VAP; COVID-19 pneumonia, COVID; Influenza, flu; Empyema",
-    "neoplasm": "Lung cancer; Laryngeal cancer",
-    "hypertension": "Hypertensive emergency, hypertensive crisis",
-    "rhythm disturbance": "Arrhythmia; Atrial fibrillation, AF, AFib; Atrial flutter; SVT;"
-    " Ventricular tachycardia, VT; Heart block, bradycardia",
-    "congestive heart failure": "Heart failure, CHF, CCF; Cardiogenic pulmonary oedema, LVF",
-    "haemorrhagic shock/hypovolaemia": "Hypovolaemic shock, hypovolaemia",
-    "coronary artery disease": "Myocardial infarction, MI, heart attack; STEMI; NSTEMI;"
-    " Acute coronary syndrome, ACS; Unstable angina",
-    "sepsis": "Septic shock; Severe sepsis; Urosepsis; Neutropenic sepsis; Septicaemia",
-    "after cardiac arrest": "Cardiac arrest, OHCA, IHCA, ROSC",
-    "dissecting thoracic/abdominal aneurysm": "Aortic dissection",
-    "multiple trauma": "Polytrauma, major trauma",
-    "head trauma": "Head injury; Traumatic brain injury, TBI",
-    "seizure disorder": "Seizures, seizure, epilepsy; Status epilepticus",
-    "ICH/SDH/SAH": "Haemorrhagic stroke; Brain haemorrhage, intracranial haemorrhage;"
-    " Intracerebral haemorrhage, ICH; Subarachnoid haemorrhage, SAH; Subdural haematoma, SDH",
-    "drug overdose": "Overdose, OD, self-poisoning; Opioid overdose; Alcohol intoxication",
+    "infection": "Pneumonia, Chest infection, LRTI, Community-acquired pneumonia, CAP,"
+    " Hospital-acquired pneumonia, HAP, VAP, COVID-19 pneumonia, COVID, Influenza, Flu, Empyema",
+    "neoplasm": "Lung cancer, Laryngeal cancer",
+    "hypertension": "Hypertensive emergency, Hypertensive crisis",
+    "rhythm disturbance": "Arrhythmia, Atrial fibrillation, AF, AFib, Atrial flutter, SVT,"
+    " Ventricular tachycardia, VT, Heart block, Bradycardia",
+    "congestive heart failure": "Heart failure, CHF, CCF, Cardiogenic pulmonary oedema, LVF",
+    "haemorrhagic shock/hypovolaemia": "Hypovolaemic shock, Hypovolaemia",
+    "coronary artery disease": "Myocardial infarction, MI, Heart attack, STEMI, NSTEMI,"
+    " Acute coronary syndrome, ACS, Unstable angina",
+    "sepsis": "Septic shock, Severe sepsis, Urosepsis, Neutropenic sepsis, Septicaemia,"
+    " UTI with sepsis, Abdominal sepsis",
+    "after cardiac arrest": "OHCA, IHCA, ROSC",
+    "dissecting thoracic/abdominal aneurysm": "Aortic dissection, Ruptured AAA",
+    "multiple trauma": "Polytrauma, Major trauma",
+    "head trauma": "Head injury, Traumatic brain injury, TBI",
+    "seizure disorder": "Seizure, Seizures, Epilepsy, Status epilepticus",
+    "ICH/SDH/SAH": "Haemorrhagic stroke, Brain haemorrhage, Intracranial haemorrhage,"
+    " Intracerebral haemorrhage, ICH, Subarachnoid haemorrhage, SAH, Subdural haematoma, SDH",
+    "drug overdose": "Overdose, OD, Self-poisoning, Opioid overdose, Alcohol intoxication",
     "diabetic ketoacidosis": "DKA",
-    "GI bleeding": "GI bleed, gastrointestinal haemorrhage; Upper GI bleed, UGIB, haematemesis;"
-    " Lower GI bleed; Variceal bleed; Bleeding peptic ulcer",
-    "metabolic/renal": "Acute kidney injury, AKI, renal failure; Hyperosmolar state, HHS;"
-    " Hyponatraemia; Hyperkalaemia; Hypoglycaemia; Rhabdomyolysis; Thyroid storm; Adrenal crisis",
-    "respiratory": "Respiratory failure; Pneumothorax; Pleural effusion; Airway obstruction;"
-    " Interstitial lung disease, pulmonary fibrosis",
-    "neurologic": "Ischaemic stroke, cerebral infarction, CVA; Meningitis; Encephalitis;"
-    " Guillain-Barré syndrome; Myasthenia gravis",
-    "cardiovascular": "Cardiac tamponade; Endocarditis; Myocarditis",
-    "gastrointestinal": "Pancreatitis, acute pancreatitis; Liver failure, hepatic encephalopathy;"
-    " Decompensated cirrhosis; Mesenteric ischaemia, ischaemic bowel; Cholangitis",
+    "GI bleeding": "GI bleed, Gastrointestinal haemorrhage, Upper GI bleed, UGIB, Haematemesis,"
+    " Lower GI bleed, Variceal bleed, Bleeding peptic ulcer",
+    "metabolic/renal": "Acute kidney injury, AKI, Renal failure, Hyperosmolar state, HHS,"
+    " Hyponatraemia, Hyperkalaemia, Hypoglycaemia, Rhabdomyolysis, Thyroid storm, Adrenal crisis",
+    "respiratory": "Respiratory failure, Pneumothorax, Pleural effusion, Airway obstruction,"
+    " Interstitial lung disease, Pulmonary fibrosis",
+    "neurologic": "Ischaemic stroke, Cerebral infarction, CVA, Meningitis, Encephalitis,"
+    " Guillain-Barré syndrome, Myasthenia gravis",
+    "cardiovascular": "Cardiac tamponade, Endocarditis, Myocarditis",
+    "gastrointestinal": "Pancreatitis, Acute pancreatitis, Liver failure, Hepatic encephalopathy,"
+    " Decompensated cirrhosis, Mesenteric ischaemia, Ischaemic bowel, Cholangitis",
     "chronic cardiovascular disease": "Coronary bypass, CABG",
-    "peripheral vascular surgery": "Carotid endarterectomy; Femoral bypass",
-    "heart valve surgery": "Valve replacement, AVR, MVR; Valve repair",
+    "peripheral vascular surgery": "Carotid endarterectomy, Femoral bypass",
+    "heart valve surgery": "Valve replacement, AVR, MVR, Valve repair",
     "craniotomy for neoplasm": "Brain tumour resection",
     "renal surgery for neoplasm": "Nephrectomy for cancer",
     "renal transplant": "Kidney transplant",
-    "thoracic surgery for neoplasm": "Lung cancer resection, lobectomy, pneumonectomy",
+    "thoracic surgery for neoplasm": "Lung cancer resection, Lobectomy, Pneumonectomy",
     "craniotomy for ICH/SDH/SAH": "Evacuation of a brain haemorrhage",
-    "laminectomy/other spinal cord surgery": "Laminectomy, spinal surgery, spinal fusion",
-    "GI surgery for neoplasm": "Bowel cancer resection; Whipple for cancer;"
-    " Liver resection for cancer; Gastrectomy for cancer",
-    "GI perforation/obstruction": "Bowel perforation, perforated viscus; Perforated ulcer;"
+    "laminectomy/other spinal cord surgery": "Laminectomy, Spinal surgery, Spinal fusion",
+    "GI surgery for neoplasm": "Bowel cancer resection, Whipple for cancer,"
+    " Liver resection for cancer, Gastrectomy for cancer",
+    "GI perforation/obstruction": "Bowel perforation, Perforated viscus, Perforated ulcer,"
     " Bowel obstruction",
 }
 CONDITIONS = {
-    condition: category
-    for category, conditions in _CONDITIONS.items()
-    for condition in conditions.split("; ")
+    name: category for category, names in _CONDITIONS.items() for name in names.split(", ")
 }
 # Fit for a search, where the category is seen before it is chosen, but not for reading a file.
-_AMBIGUOUS = {"PE", "OD", "MI", "CVA", "COVID", "aspiration", "lobectomy"}
+_AMBIGUOUS = {"PE", "OD", "MI", "CVA", "COVID", "Aspiration", "Lobectomy"}
 
 
 def other_names(category: str) -> list[str]:
     """The words that can mean no other category."""
-    names = _CONDITIONS.get(category, "").replace(";", ",").split(", ")
-    names = [category, FULL_NAMES.get(category, ""), *names]
+    names = [category, FULL_NAMES.get(category, ""), *_CONDITIONS.get(category, "").split(", ")]
     american = [name.replace("ae", "e").replace(" oed", " ed") for name in names]
     return [name for name in dict.fromkeys(names + american) if name and name not in _AMBIGUOUS]

@@ -101,8 +101,10 @@ def test_the_optional_inputs_are_shared_and_searched_in_clinicians_words(visit):
     visitor = unfold(start(visit())).type(norepinephrine=1, lactate=10)
     options = visitor.page.get_by_role("option")
     for word, first in (
-        ("pneumonia", "Pneumonia, chest infection, LRTI (respiratory infection)"),
+        ("pneumonia", "Pneumonia (respiratory infection)"),
         ("stroke", "stroke"),
+        ("PE", "pulmonary embolus"),
+        ("AF", "rhythm disturbance"),
         ("hemorrhage", "haemorrhage"),
         ("dka", "DKA (diabetic ketoacidosis)"),
     ):

@@ -5,6 +5,7 @@ from collections import Counter
 import pandas as pd
 import pytest
 
+from icu_models.readers.question import WordsQuestion
 from icu_models.readers.read import read
 from icu_models.variables.diagnoses import CONDITIONS, DIAGNOSES, other_names
 from icu_models.variables.spelling import fold
@@ -32,8 +33,9 @@ def test_a_file_may_use_a_word_that_means_one_category(word, category):
 
 
 @pytest.mark.parametrize("word", ["stroke", "CVA", "PE", "shock", "pulmonary oedema"])
-def test_a_word_that_could_mean_two_is_reported_and_not_guessed(word):
-    assert read_as(word).report.discards["text"].tolist() == [word]
+def test_a_word_that_could_mean_two_is_asked_about_and_not_guessed(word):
+    with pytest.raises(WordsQuestion, match=word):
+        read_as(word)
 
 
 def test_no_word_belongs_to_two_categories():

@@ -9,6 +9,7 @@ from icu_models.mortality.ui.form.unit_memory import recall_units
 from icu_models.variables.dictionary import VARIABLES
 
 _PRESET = "units-preset"
+_MENU = "units-menu"
 _WANTED = "units-wanted"
 
 
@@ -21,7 +22,7 @@ def show_unit_choice() -> None:
     st.segmented_control(
         "Units", list(PRESETS), key=_PRESET, on_change=_take_preset, label_visibility="collapsed"
     )
-    menu = st.popover("Units", type="tertiary", key="units-menu", on_change="rerun")
+    menu = st.popover("Units", type="tertiary", key=_MENU, on_change="rerun")
     if not menu.open:
         return
     for name, label in UNIT_CHOICES.items():
@@ -48,6 +49,8 @@ def _take_preset() -> None:
 
 def _take_unit(name: str) -> None:
     _change_units(state.units() | {name: st.session_state[f"unit-{name}"]})
+    if st.session_state[_WANTED]:
+        st.session_state[_MENU] = False  # it would cover the question
 
 
 def _follow_the_browser(shown: Units) -> None:
