@@ -66,7 +66,7 @@ def test_a_typed_patient_gets_the_commands_risk_and_is_told_what_was_left_out(vi
     expect(figure(visitor)).to_be_in_viewport()
     visitor.settle()
     assert "6 of 17 variables entered" in visitor.text
-    assert "Not measured: Bilirubin." in visitor.text
+    assert "averaged over similar patients: Bilirubin." in visitor.text
     assert "Left at normal: Systolic pressure, Ventilation" in visitor.text
     assert "assumes that the 10 variables left at normal were normal" in visitor.text
     assert "no basis for limiting treatment" in visitor.text

@@ -69,7 +69,7 @@ def test_a_tick_gives_the_value_back_and_one_click_marks_the_rest(visit):
     visitor = start(visit()).type(gcs=7, sodium=120)
     tick = visitor.page.locator(".st-key-absent-gcs label")
     tick.click()
-    assert "Not measured: GCS." in visitor.settle().click("Analyse").text
+    assert "similar patients: GCS." in visitor.settle().click("Analyse").text
     tick.click()
     expect(visitor.box("gcs")).to_be_enabled()
     expect(visitor.box("gcs")).to_have_value("7")

@@ -47,12 +47,12 @@ def missing_inputs(table: pd.DataFrame) -> Rules:
     }
 
 
-def doubts(table: pd.DataFrame, ratio_name: str = "PaO2/FiO2") -> Rules:
+def doubts(table: pd.DataFrame) -> Rules:
     """What was scored as given, but may not be what was meant."""
     ratio = table["pao2_fio2_min"].to_numpy()
     return {
         UNANSWERED_VENTILATION: (~np.isnan(ratio) & table["ventilated"].isna().to_numpy()),
-        RATIO_TOO_HIGH.replace("PaO2/FiO2", ratio_name): ratio > HIGHEST_LIKELY_RATIO,
+        RATIO_TOO_HIGH: ratio > HIGHEST_LIKELY_RATIO,
     }
 
 

@@ -1,19 +1,24 @@
 """What the form makes of what is typed in it, and what its result and notes then say."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
 import icu_models
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.mortality.ui.form.analysis import Analysis
-from icu_models.mortality.ui.form.fields import FIELDS, HAS_NORMAL, PRESETS, unit_of
+from icu_models.mortality.ui.form.fields import DISEASES, FIELDS, HAS_NORMAL, PRESETS, unit_of
 from icu_models.mortality.ui.form.layouts import COMPARISON, MORTALITY
 from icu_models.mortality.ui.form.state import NOT_MEASURED, Typed
 from icu_models.mortality.ui.result import cautions
 from icu_models.mortality.ui.result.facts import Facts
 from icu_models.mortality.ui.result.notes import for_notes
 from icu_models.mortality.ui.result.view import answer_and_working
+from icu_models.variables.dictionary import VASOPRESSORS
 from tests.mortality.ui.normal import NORMAL
+
+RELEASED = Path(__file__).parents[1] / "released"
 
 
 def typed(units="US", model=None, **texts):
@@ -65,7 +70,7 @@ def test_left_at_normal_is_the_normal_value_and_not_measured_is_an_empty_cell():
     assert left.risk["sicula_risk"] == pytest.approx(file_risk(**cells))
     assert ticked.risk["sicula_risk"] == pytest.approx(file_risk(**cells | {"gcs": ""}))
     assert "14 variables left at normal" in facts(left).assumption
-    assert facts(ticked).gaps["Not measured"] == "GCS"
+    assert facts(ticked).gaps["Not measured, so averaged over similar patients"] == "GCS"
     assert "GCS" not in facts(ticked).gaps["Left at normal"]
 
 
@@ -127,3 +132,63 @@ def test_a_ratio_in_mmhg_typed_in_the_kpa_box_is_pointed_out():
 def test_a_gas_with_ventilation_left_at_no_is_pointed_out():
     assert "Ventilation was not answered" in cautions.warnings(facts(typed(pao2_fio2="90")))[0]
     assert cautions.warnings(facts(typed())) == []
+
+
+def test_anuria_and_an_intubated_gcs_are_scored_and_explained():
+    analysis = typed(urine_output="none", gcs="5T")
+    points = analysis.scored.scores["saps2"].points.loc[0]
+    assert (points["urine_output"], points["gcs"]) == (11, 13)
+    notes = for_notes(facts(analysis))
+    assert "- GCS: 5T" in notes and "5T counts as 6" in notes and "read as 0 mL" in notes
+
+
+def test_values_that_contradict_each_other_are_pointed_out():
+    analysis = typed(systolic_bp="70", mean_arterial_pressure="110")
+    assert "mean pressure is above the systolic" in cautions.warnings(facts(analysis))[0]
+
+
+def test_the_optional_inputs_move_the_risk_as_in_a_file_and_are_named():
+    given = {"norepinephrine": "1", "lactate": "10", "apache_diagnosis": "Pneumonia"}
+    analysis = typed(**given)
+    assert analysis.risk["sicula_risk"] == pytest.approx(file_risk(**NORMAL, **given))
+    assert analysis.risk["sicula_risk"] > 2 * typed().risk["sicula_risk"]
+    shown = "".join(answer_and_working(facts(analysis)))
+    assert "Norepinephrine equivalent 1 µg/kg/min" in shown
+    assert "also used: Diagnosis, Norepinephrine equivalent, Lactate." in shown
+
+
+def test_mortality_risk_has_a_field_for_each_input_of_the_shipped_model():
+    taken = set(SiculaModel.load().design.inputs) - {"norepinephrine_equivalent", *DISEASES}
+    assert taken | set(VASOPRESSORS) <= set(MORTALITY.fields)
+
+
+@pytest.mark.parametrize("layout", [MORTALITY, COMPARISON])
+def test_a_released_model_file_says_that_it_ignores_the_optional_inputs(layout):
+    model = SiculaModel.load((RELEASED / "trained.icumodel").read_bytes())
+    analysis = typed(model=model, lactate="10", gcs=NOT_MEASURED)
+    assert analysis.risk.equals(typed(model=model, gcs=NOT_MEASURED).risk)
+    for text in (
+        answer_and_working(facts(analysis, layout))[0],
+        for_notes(facts(analysis, layout)),
+    ):
+        assert "takes only the 17" in text
+
+
+@pytest.mark.parametrize("layout", [MORTALITY, COMPARISON])
+def test_the_result_and_the_notes_name_the_population_and_give_saps2(layout):
+    ward = SiculaModel.load().recalibrated(0.5, 1, "Ward 9")
+    for model, population in ((None, "US ICUs between 2001 and 2015"), (ward, "Ward 9")):
+        stated = facts(typed(model=model, gcs="7"), layout)
+        answer, notes = answer_and_working(stated)[0], for_notes(stated)
+        assert (
+            population in stated.sentence and stated.sentence in answer and stated.sentence in notes
+        )
+        # 12 for age, 6 for a medical admission and 13 for the GCS.
+        assert "31 points" in answer and "SAPS II 31, risk 11.7%." in notes
+
+
+@pytest.mark.parametrize("layout", [MORTALITY, COMPARISON])
+def test_with_no_physiology_there_is_a_reason_and_no_sicula_risk(layout):
+    stated = facts(typed(**dict.fromkeys(HAS_NORMAL, NOT_MEASURED)), layout)
+    shown = "".join((*answer_and_working(stated), for_notes(stated)))
+    assert "No SICULA risk" in shown and 'data-risk="sicula"' not in shown and "nan%" not in shown

@@ -1,5 +1,6 @@
 """Reads what is in the form, as a table of one row, by the path that files take."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,11 +20,16 @@ from icu_models.readers.read import read
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.records import Records
 
+# A change of unit is no news to whoever chose the unit.
+_NOTE = re.compile(r'table: "(.+?)" (?!was converted)(.+)')
+_IN_A_FILE = "; the drug counts"  # as running; on the form an impossible dose must be mended
+
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     records: Records
     slips: dict[str, str]  # by field, why what was typed there cannot be used
+    remarks: dict[str, str]  # by field, how the reader took it, as the rest of a sentence
 
 
 def read_entry(entry: Entry) -> Reading:
@@ -51,8 +57,9 @@ def _read(answers: Entry) -> Reading:
         except Question as question:
             slips[_field_of(question.column)] = _ambiguous(cells.pop(question.column))
     for column, text, cause in records.report.discards[["column", "text", "cause"]].to_numpy():
-        slips[_field_of(column)] = f"“{text}” cannot be used: {cause}"
-    return Reading(records, slips)
+        slips[_field_of(column)] = f"“{text}” cannot be used: {cause.split(_IN_A_FILE)[0]}"
+    notes = filter(None, map(_NOTE.fullmatch, records.report.notes))
+    return Reading(records, slips, {_field_of(note[1]): note[2] for note in notes})
 
 
 def _ambiguous(text: str) -> str:

@@ -16,13 +16,22 @@ def warnings(facts: Facts) -> list[str]:
     day = analysis.scored.first_day
     every_score = facts.layout.every_score
     unscored = analysis.scored.unscored if every_score else caveats.unscored_values(day)
-    sentences = _that_apply(unscored | caveats.doubts(day, facts.stated("pao2_fio2")))
+    doubts = {
+        text.replace("PaO2/FiO2 is", f"{facts.stated('pao2_fio2')} is"): rows
+        for text, rows in analysis.scored.doubts.items()
+    }
+    sentences = _that_apply(doubts | unscored)
+    sentences += [
+        f"{facts.label(name)} {remark}"
+        for name, remark in analysis.reading.remarks.items()
+        if name in facts.layout.fields
+    ]
     if (
         "ventilated" in facts.assumed
         and "pao2_fio2" not in facts.assumed
         and facts.values("pao2_fio2")
     ):
-        sentences.append("Ventilation was not answered, and counts as no.")
+        sentences.append(f"{caveats.UNANSWERED_VENTILATION}.")
     if not facts.values("admission_type"):
         sentences.append("No admission type: the published scores count it as medical.")
     if origin and origin.left_out:
