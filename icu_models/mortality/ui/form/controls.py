@@ -85,7 +85,7 @@ def _show_boxes(field: Field, layout: Layout, at_normal: bool) -> None:
     for slot in field.slots:
         first = slot == field.name
         st.text_input(
-            label if first else f"Other extreme of {field.label.lower()}, optional",
+            label if first else f"Other extreme of {VARIABLES[field.name].label.lower()}, optional",
             placeholder=placeholder if first else " ",
             label_visibility="visible" if first else "collapsed",
             autocomplete="off",

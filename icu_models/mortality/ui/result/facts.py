@@ -169,9 +169,11 @@ class Facts:
                 if is_offered
                 else ""
             )
-        if given := [self.label(name) for name in taken if self.values(name)]:
-            return f"SICULA also used: {', '.join(given)}."
-        return "A diagnosis, vasopressor dose or lactate would sharpen SICULA’s risk."
+        given = ", ".join(self.label(name) for name in taken if self.values(name))
+        used = f"SICULA also used: {given}." if given else "No optional input was given."
+        if self.values("apache_diagnosis"):
+            return used
+        return f"{used} A diagnosis would narrow the interval."
 
     def _listed(self, names: list[str]) -> str:
         if set(names).issuperset(DISEASES):

@@ -51,13 +51,13 @@ def show_result(layout: Layout) -> None:
         faults = _draft().faults(fields)
         st.html(_faults("No result yet", faults) if faults else _AGAIN)
     else:
-        changed = analysis and any(now.get(name) != analysis.entry.get(name) for name in fields)
+        changed = analysis is not None and now != analysis.entry
         if now and (changed or not analysis) and (slips := _draft().slips(fields)):
             actions.html(_faults("Please check", slips))
         elif changed:
             actions.html(_OUT_OF_DATE)
         if analysis:
-            _show_answer(analysis, layout, bool(changed))
+            _show_answer(analysis, layout, changed)
         else:
             st.html(_INVITATION)
     if st.session_state.pop(state.IS_NEW, False):
