@@ -77,6 +77,10 @@ def validate(
     exclude: str | Sequence[str] = (),
     by: str | Sequence[str] = (),
     keep_readmissions: bool = False,
+    risk: str | Sequence[str] = (),
+    lead: str | None = None,
+    units: str | None = None,
+    deaths_under: float | None = None,
     mapping: Any = None,
     date_order: str | None = None,
 ) -> pd.DataFrame:
@@ -84,29 +88,39 @@ def validate(
 
     `data` is a frame, a path, or a list of them. The options are those of `icu-models validate`.
     `attrs["report"]` has the reading report and the verdict, and `attrs["analyses"]` everything
-    else, subgroups and curves included.
+    else, subgroups and curves included. With `deaths_under`, `attrs["deaths"]` has a record of
+    each death at a lower risk than that.
 
     >>> cohort = pd.DataFrame({"age": 70, "gcs": [15] * 20 + [5] * 10, "died": [0] * 25 + [1] * 5})
     >>> float(validate(cohort).set_index("model").loc["saps2_risk", "auroc"].round(2))
     0.9
     """
     # Imported late, so that scoring never pays for SciPy.
+    from icu_models.mortality.validation.answers import in_words
     from icu_models.mortality.validation.cohort import validate_scored
+    from icu_models.mortality.validation.deaths import unexpected_deaths
     from icu_models.mortality.validation.exclusions import Exclusion
     from icu_models.mortality.validation.summary import summary
-    from icu_models.mortality.validation.verdict import verdict
 
     records = read(data, mapping=mapping, date_order=date_order, outcomes=outcomes)
     fitted = SiculaModel.load(_path(model))
-    result = validate_scored(
+    validation = validate_scored(
         score_records(records, hours=hours, model=fitted),
         exclude=[Exclusion.parse(rule) for rule in _listed(exclude)],
         by=_listed(by),
         keep_readmissions=keep_readmissions,
-    ).result
-    table, said = summary(result), verdict(result)
-    lines = [*records.report.lines(), said.headline, *said.findings, *result["cautions"]]
-    table.attrs = {"report": lines, "analyses": result}
+        risk=_listed(risk),
+        lead=lead,
+        units=units,
+    )
+    result = validation.result
+    table = summary(result)
+    table.attrs = {
+        "report": [*records.report.lines(result["own"]), *in_words(result)],
+        "analyses": result,
+    }
+    if deaths_under is not None:
+        table.attrs["deaths"] = unexpected_deaths(validation, deaths_under).to_dict("records")
     return table
 
 

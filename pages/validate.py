@@ -20,13 +20,13 @@ data = ask_for_data(
 )
 if data is None:
     st.markdown(
-        "#### Does it work in your ICU?\n"
+        "#### Are more of your patients dying than expected?\n"
         "Upload past stays with their hospital outcomes: an admission table, a timeline, or "
         "MIMIC, eICU or PhysioNet files. About 100 deaths make for a firm answer. You get:\n"
-        "- a verdict on how well SICULA, SAPS II, APACHE II and SOFA rank your patients, and "
-        "whether they predict too many deaths or too few;\n"
-        "- every analysis of the SICULA paper, and a report that names no patient;\n"
-        "- SICULA recalibrated to your ICU, in one click."
+        "- a one-page audit to print, with the SMR by period, a VLAD chart and a funnel plot;\n"
+        "- expected deaths from SICULA, SAPS II, APACHE II, or a risk that your file already has;\n"
+        "- the unexpected deaths, for case review;\n"
+        "- how well each model ranks your patients, and every analysis of the SICULA paper."
     )
 else:
     show_validation(data)

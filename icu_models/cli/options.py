@@ -36,7 +36,7 @@ def read_input(args: argparse.Namespace) -> Records:
     records = reader.read(
         args.paths, mapping=args.mapping, date_order=args.date_order, outcomes=args.outcomes
     )
-    tell(*records.report.lines())
+    tell(*records.report.lines(also_used=getattr(args, "risk", ())))
     return records
 
 

@@ -9,12 +9,13 @@ from icu_models.cli.terminal import tell
 from icu_models.errors import Refusal
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.mortality.scoring import EXTENDED_WINDOWS, score_records
+from icu_models.mortality.validation.answers import in_words
 from icu_models.mortality.validation.cohort import validate_scored
+from icu_models.mortality.validation.deaths import UNEXPECTED, unexpected_deaths
 from icu_models.mortality.validation.exclusions import Exclusion
-from icu_models.mortality.validation.recalibration import recalibrate
+from icu_models.mortality.validation.recalibration import hidden_by, recalibrate
 from icu_models.mortality.validation.report import validation_report
 from icu_models.mortality.validation.summary import summary
-from icu_models.mortality.validation.verdict import verdict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--model", type=Path, metavar="FILE", help="a trained or recalibrated model"
+    )
+    parser.add_argument(
+        "--risk",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="also judge your own predicted risk, a fraction or a percentage; may be repeated",
+    )
+    parser.add_argument(
+        "--lead", metavar="MODEL", help="the audit's model (default: the first --risk, or SICULA)"
+    )
+    parser.add_argument(
+        "--units", metavar="COLUMN", help="the funnel plot's units (default: hospital or icu_type)"
     )
     parser.add_argument(
         "--exclude",
@@ -40,10 +54,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="COLUMN",
-        help="also give results by this column, in the table and the report; may be repeated",
+        help="also give results by this column, or by month, quarter or year; may be repeated",
     )
     parser.add_argument(
-        "--report", type=Path, metavar="FILE.html", help="every analysis, in one offline file"
+        "--report", type=Path, metavar="FILE.html", help="the audit and every analysis, offline"
+    )
+    parser.add_argument(
+        "--deaths", type=Path, metavar="FILE", help="list the unexpected deaths, as .csv or .xlsx"
+    )
+    parser.add_argument(
+        "--deaths-under",
+        type=float,
+        default=UNEXPECTED,
+        metavar="RISK",
+        help=f"the risk under which a death is unexpected (default: {UNEXPECTED})",
     )
     parser.add_argument(
         "--recalibrate",
@@ -51,7 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.icumodel",
         help="write SICULA, recalibrated to these stays, for --model and the app",
     )
-    parser.add_argument("--name", default="", help="your ICU, shown beside each recalibrated risk")
+    parser.add_argument("--name", default="", help="your ICU, for the report and a recalibration")
     add_table_argument(parser)
 
 
@@ -64,23 +88,30 @@ def run(args: argparse.Namespace) -> None:
         exclude=exclude,
         by=args.by,
         keep_readmissions=args.keep_readmissions,
+        risk=args.risk,
+        lead=args.lead,
+        units=args.units,
+        name=args.name,
     )
-    result, said = validation.result, verdict(validation.result)
+    result = validation.result
     for step in result["flow"]:
         tell(f"{step['step']}: removed {step['stays']:,} stays and {step['deaths']:,} deaths.")
-    tell(f"Fitted models: {model.name}.", said.headline, *said.findings, *result["cautions"])
+    tell(*in_words(result))
+    if args.deaths:
+        deaths = unexpected_deaths(validation, args.deaths_under)
+        write_table(deaths, argparse.Namespace(**vars(args) | {"out": args.deaths}))
     if args.report:
         write_file(args.report, validation_report(result), args)
     write_table(summary(result), args)
     if args.recalibrate:
         recalibration = recalibrate(validation, args.name)
         write_file(args.recalibrate, recalibration.model.to_bytes(), args)
-        tell(*recalibration.findings)
+        tell(*recalibration.findings, hidden_by(validation))
 
 
 def _check_targets(args: argparse.Namespace) -> None:
-    targets = [path for path in (args.out, args.report, args.recalibrate) if path]
+    targets = [path for path in (args.out, args.report, args.deaths, args.recalibrate) if path]
     if len({path.resolve() for path in targets}) < len(targets):
-        raise Refusal("--out, --report and --recalibrate must name different files.")
+        raise Refusal("--out, --report, --deaths and --recalibrate must name different files.")
     for path in targets:
         check_target(path, args)

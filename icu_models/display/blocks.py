@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
 
 @dataclass(frozen=True)
 class Heading:
@@ -13,7 +11,29 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class Headline:
+    text: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Short named facts, run together."""
+
+    facts: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Bars:
+    shares: dict[str, float]
+
+
+@dataclass(frozen=True)
 class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
     text: str
 
 
@@ -31,10 +51,6 @@ class Points:
 class Table:
     rows: list[dict[str, str]]
 
-    @property
-    def frame(self) -> pd.DataFrame:
-        return pd.DataFrame(self.rows).fillna("")
-
 
 @dataclass(frozen=True)
 class Charts:
@@ -51,5 +67,34 @@ class Choice:
     options: dict[str, list["Block"]]
 
 
-Block = Heading | Text | Caution | Points | Table | Charts | Choice
+@dataclass(frozen=True)
+class Beside:
+    """Panels, two to a row."""
+
+    panels: list[list["Block"]]
+
+
+@dataclass(frozen=True)
+class Folded:
+    """One click away, and printed only if opened."""
+
+    title: str
+    blocks: list["Block"]
+
+
+Block = (
+    Heading
+    | Headline
+    | Facts
+    | Bars
+    | Text
+    | Note
+    | Caution
+    | Points
+    | Table
+    | Charts
+    | Choice
+    | Beside
+    | Folded
+)
 Sections = dict[str, list[Block]]

@@ -6,18 +6,24 @@ from functools import partial
 import streamlit as st
 
 from icu_models.display.blocks import (
+    Bars,
+    Beside,
     Block,
     Caution,
     Charts,
     Choice,
+    Facts,
+    Folded,
     Heading,
+    Headline,
+    Note,
     Points,
     Sections,
     Table,
     Text,
 )
 from icu_models.display.plot import plot
-from icu_models.display.report import html_table
+from icu_models.display.report import html_rows, templates
 from icu_models.display.text import plain
 
 
@@ -47,12 +53,27 @@ def _show(block: Block, key: str) -> None:
                 st.caption(plain(note))
         case Text(text):
             st.markdown(plain(text))
+        case Note(text):
+            st.caption(plain(text))
         case Caution(text):
             st.warning(plain(text))
         case Points(lines):
             st.markdown("\n".join(f"- {plain(line)}" for line in lines))
-        case Table():
-            st.html(f'<div class="figures">{html_table(block.frame)}</div>')
+        case Headline(text):
+            st.markdown(f"### {plain(text)}")
+        case Facts() | Bars():
+            parts = templates().get_template("block_parts.html").module
+            st.html(str(getattr(parts, type(block).__name__.lower())(block)))
+        case Table(rows):
+            st.html(f'<div class="figures">{html_rows(rows)}</div>')
+        case Beside(panels):
+            with st.container(horizontal=True, key=f"beside-{key}"):
+                for place, panel in enumerate(panels):
+                    with st.container(gap="xsmall"):
+                        show_blocks(panel, f"{key}-{place}")
+        case Folded(title, blocks):
+            with st.expander(plain(title)):
+                show_blocks(blocks, f"{key}-folded")
         case Charts(figures):
             with st.container(horizontal=True, key=f"charts-{key}"):
                 for place, figure in enumerate(figures):

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 
 @cache
@@ -19,7 +19,7 @@ def templates(package: str = __package__) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(chart=_chart, table=html_table)
+    environment.filters.update(chart=_chart, table=html_table, rows=html_rows)
     return environment
 
 
@@ -44,3 +44,14 @@ def _chart(figure: Any) -> Markup:
 
 def html_table(frame: pd.DataFrame) -> Markup:
     return Markup(frame.to_html(index=False, border=0, na_rep="", justify="left", escape=True))
+
+
+def html_rows(rows: list[dict[str, str]]) -> Markup:
+    """A table with a column for every key. A report has dozens, and pandas is slow at them."""
+    names = list(dict.fromkeys(name for row in rows for name in row))
+
+    def line(tag: str, cells: list[str]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    body = "".join(line("td", [row.get(name, "") for name in names]) for row in rows)
+    return Markup(f"<table><thead>{line('th', names)}</thead><tbody>{body}</tbody></table>")

@@ -19,3 +19,8 @@ def plain(text: object) -> str:
 def counted(number: int, noun: str) -> str:
     """For example "1 stay" or "1,200 stays"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: list[str]) -> str:
+    """For example "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 
 from icu_models.metrics.estimate import Estimate, checked, standard_error
 
+Placements = tuple[np.ndarray, np.ndarray]
+
 
 def auroc(y: ArrayLike, score: ArrayLike) -> Estimate:
     """The area under the ROC curve.
@@ -24,7 +26,11 @@ def auroc(y: ArrayLike, score: ArrayLike) -> Estimate:
 def auroc_difference(y: ArrayLike, score: ArrayLike, baseline: ArrayLike) -> tuple[Estimate, float]:
     """The AUROC of `score` less that of `baseline` on the same cases, and its two-sided p."""
     y, score, baseline = checked(y, score, baseline)
-    positives, negatives = map(np.subtract, placements(y, score), placements(y, baseline))
+    return placement_difference(placements(y, score), placements(y, baseline))
+
+
+def placement_difference(score: Placements, baseline: Placements) -> tuple[Estimate, float]:
+    positives, negatives = map(np.subtract, score, baseline)
     difference, error = positives.mean(), standard_error(positives, negatives)
     p = math.erfc(abs(difference) / error / math.sqrt(2)) if error else float(difference == 0)
     return Estimate.normal(difference, error).within(-1, 1), p
@@ -60,7 +66,7 @@ def _tally(y: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray, np
     return place, positives, cases - positives
 
 
-def placements(y: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def placements(y: np.ndarray, score: np.ndarray) -> Placements:
     """For each positive, then each negative: the share of the other class ranked rightly."""
     place, positives, negatives = _tally(y, score)
     negatives_below = (negatives.cumsum() - negatives / 2) / negatives.sum()

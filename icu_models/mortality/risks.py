@@ -1,15 +1,19 @@
 """Every risk of death that can be shown: its order, name, colour and marker."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from icu_models.clinical.scores.registry import SCORES, WITH_EQUATION
 from icu_models.display.theme import SCORE_STYLES, Style, chart_text
+from icu_models.errors import Refusal
 
+APACHE_IV = Style("APACHE IVa", "#D55E00", "hexagon", "dashdot")
 MODELS = {
     "sicula_risk": Style("SICULA", "#0072B2", "circle"),
     **{one.risk_column: SCORE_STYLES[one.key] for one in WITH_EQUATION},
-    "apache4_risk": Style("APACHE IVa", "#D55E00", "hexagon", "dashdot"),
+    "apache4_risk": APACHE_IV,
+    "apache_iva_risk": APACHE_IV,
     **{one.risk_column: SCORE_STYLES[key] for key, one in SCORES.items() if not one.equation},
     "extended_risk": Style("Extended model", "#000000", "star"),
     "extended_24_risk": Style("Extended, 24 h", "#000000", "star"),
@@ -45,7 +49,7 @@ def label(name: str) -> str:
 
 
 def model_style(name: str) -> Style:
-    return MODELS.get(name) or Style(chart_text(name), "#777777", "circle-open", "dot")
+    return MODELS.get(name) or Style(chart_text(name), "#D55E00", "hexagon-open", "dashdot")
 
 
 def learner_label(name: str) -> str:
@@ -56,6 +60,24 @@ def learner_label(name: str) -> str:
 def in_order(names: Iterable[str]) -> list[str]:
     given = list(names)
     return [name for name in LABELS if name in given] + [n for n in given if n not in LABELS]
+
+
+def find_model(typed: str, names: Sequence[str]) -> str:
+    """The model meant by its column or its label, in any case and spacing."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"[\W_]+", "", text.casefold()).removesuffix("risk")
+
+    spellings = {plain(text): name for name in names for text in (label(name), name)}
+    if typed not in names and plain(typed) not in spellings:
+        raise Refusal(f"There is no model {typed!r} to lead. Choose from: {', '.join(names)}.")
+    return typed if typed in names else spellings[plain(typed)]
+
+
+def beside(result: dict[str, Any]) -> list[str]:
+    """A validation's leading model, then the few that are shown beside it."""
+    wanted = dict.fromkeys([result["lead"], *result["own"], "sicula_risk", *PUBLISHED_EQUATIONS])
+    return [name for name in wanted if name in result["models"]]
 
 
 def caption(name: str, figures: dict[str, Any]) -> str:

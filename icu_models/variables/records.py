@@ -16,6 +16,7 @@
   `discharged_hours`, and `long_gap`, true where the vital signs pause for over a day.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -72,11 +73,11 @@ class ReadReport:
         )
         return counted + int((self.discards["cause"].isin(ROUTINE) == routine).sum())
 
-    def lines(self) -> list[str]:
+    def lines(self, also_used: Collection[str] = ()) -> list[str]:
         """The report as sentences, with what may change a result first."""
         lines = self._discard_lines(routine=False)
-        if self.unused_columns:
-            lines.append(f"Not used: {', '.join(self.unused_columns)}.")
+        if unused := [name for name in self.unused_columns if name not in also_used]:
+            lines.append(f"Not used: {', '.join(unused)}.")
         if self.outcome_column:
             lines.append(f'The outcome, death in hospital, is "{self.outcome_column}".')
         return lines + self.notes + self._discard_lines(routine=True)

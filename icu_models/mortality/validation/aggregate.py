@@ -12,15 +12,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from icu_models.metrics import calibration, ranking, reclassification
+from icu_models.metrics.counts import exact_ratio
 from icu_models.metrics.decision import net_benefit
 from icu_models.metrics.estimate import Undefined
+from icu_models.metrics.ranking import Placements
 from icu_models.mortality.risks import BASELINE, SUPER_LEARNERS, in_order
 from icu_models.progress import track
 
 Json = dict[str, Any]
 
 FEWEST_EVENTS = 5
-# Subgroups are many, so chance alone would make some of the smallest look striking.
+# With fewer of either outcome a subgroup gets no AUROC, and any SMR gets an exact interval.
 FEWEST_SUBGROUP_EVENTS = 10
 RECLASSIFICATION_CUTS = (0.25, 0.5, 0.75)
 HISTOGRAM_EDGES = np.linspace(0, 1, 21)
@@ -48,6 +50,23 @@ def aggregate(
     columns = {name: risks[name].to_numpy(dtype=float) for name in in_order(risks.columns)}
     # The later of a pair is its baseline: a score against a Super Learner, SAPS II against all.
     ranked = sorted(columns, key=lambda name: (name not in SUPER_LEARNERS, name == BASELINE))
+    # Ranking is the slow part, and most pairs share the stays that each model scores.
+    placements: dict[tuple[str, bytes], Placements] = {}
+
+    def placed(name: str, rows: np.ndarray) -> Placements:
+        key = name, np.packbits(rows).tobytes()
+        if key not in placements:
+            placements[key] = ranking.placements(y[rows], columns[name][rows])
+        return placements[key]
+
+    def compared(model: str, baseline: str) -> Json:
+        rows = ~np.isnan(columns[model]) & ~np.isnan(columns[baseline])
+        if (figures := _size(y[rows]))["reason"]:
+            return figures
+        gain, p = ranking.placement_difference(placed(model, rows), placed(baseline, rows))
+        moves = _reclassification(*_scored(y, columns[model], columns[baseline]))
+        return figures | {"auroc_difference": gain, "p": p} | moves
+
     return as_json(
         {
             "stays": len(y),
@@ -57,7 +76,7 @@ def aggregate(
                 for name in track(columns, "Judging each model")
             },
             "comparisons": [
-                {"model": a, "baseline": b, **_comparison(*_scored(y, columns[a], columns[b]))}
+                {"model": a, "baseline": b, **compared(a, b)}
                 for place, a in enumerate(ranked, start=1)
                 for b in in_order(ranked[place:])
             ],
@@ -108,9 +127,19 @@ def _size(y: np.ndarray, fewest: int = FEWEST_EVENTS) -> Json:
     return {"n": len(y), "deaths": y.sum(), "reason": too_few(y, fewest)}
 
 
+def mortality_ratio(y: np.ndarray, risk: np.ndarray) -> Json:
+    """Observed and expected deaths, however few. With none expected there is no ratio."""
+    figures = {"n": len(y), "deaths": y.sum(), "expected": risk.sum()}
+    if not risk.any():
+        return figures
+    if too_few(y, FEWEST_SUBGROUP_EVENTS):
+        return figures | {"observed_expected": exact_ratio(int(y.sum()), risk.sum())}
+    return figures | {"observed_expected": calibration.observed_expected(y, risk)}
+
+
 def performance(y: np.ndarray, risk: np.ndarray) -> Json:
     """Everything about one model on the stays that it scores."""
-    figures = _size(y) | {"expected": risk.sum()}
+    figures = _size(y) | mortality_ratio(y, risk)
     if figures["reason"]:
         return figures
     try:
@@ -121,7 +150,6 @@ def performance(y: np.ndarray, risk: np.ndarray) -> Json:
     false_rate, true_rate = ranking.roc_curve(y, risk)
     return figures | {
         "risk_quartiles": np.quantile(risk, [0.25, 0.5, 0.75]),
-        "observed_expected": calibration.observed_expected(y, risk),
         "auroc": ranking.auroc(y, risk),
         "auprc": ranking.average_precision(y, risk),
         "min_sensitivity_precision": ranking.best_min_sensitivity_precision(y, risk),
@@ -153,14 +181,8 @@ def _distribution(risk: np.ndarray) -> Json:
     return {"mean": risk.mean(), "counts": np.histogram(risk, HISTOGRAM_EDGES)[0]}
 
 
-def _comparison(y: np.ndarray, risk: np.ndarray, baseline: np.ndarray) -> Json:
-    figures = _size(y)
-    if figures["reason"]:
-        return figures
-    difference, p = ranking.auroc_difference(y, risk, baseline)
-    return figures | {
-        "auroc_difference": difference,
-        "p": p,
+def _reclassification(y: np.ndarray, risk: np.ndarray, baseline: np.ndarray) -> Json:
+    return {
         "nri": reclassification.continuous_nri(y, baseline, risk),
         "idi": reclassification.idi(y, baseline, risk),
         "table": reclassification.reclassification_table(baseline, risk, RECLASSIFICATION_CUTS),
@@ -208,10 +230,5 @@ def _subgroups(y: np.ndarray, columns: dict[str, np.ndarray], labels: pd.Series)
 
 
 def _subgroup(y: np.ndarray, risk: np.ndarray) -> Json:
-    figures = _size(y, FEWEST_SUBGROUP_EVENTS)
-    if figures["reason"]:
-        return figures
-    return figures | {
-        "auroc": ranking.auroc(y, risk),
-        "observed_expected": calibration.observed_expected(y, risk),
-    }
+    figures = _size(y, FEWEST_SUBGROUP_EVENTS) | mortality_ratio(y, risk)
+    return figures if figures["reason"] else figures | {"auroc": ranking.auroc(y, risk)}

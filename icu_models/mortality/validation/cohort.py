@@ -1,48 +1,39 @@
 """Validates every model on a user's cohort: the one path of the command, the page and the API."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from icu_models.errors import Refusal
-from icu_models.mortality.model.fingerprints import source_labels
-from icu_models.mortality.risks import PUBLISHED_EQUATIONS, in_order, label
+from icu_models.mortality.risks import find_model, in_order, label
 from icu_models.mortality.scoring import Scored
-from icu_models.mortality.selection import Step, follow, readmission_steps
-from icu_models.mortality.validation.aggregate import Json, aggregate, too_few
-from icu_models.mortality.validation.columns import Columns, heading
+from icu_models.mortality.selection import follow, readmission_steps
+from icu_models.mortality.validation import audit, doubts, gaps, periods
+from icu_models.mortality.validation.about import origin, units_in_words
+from icu_models.mortality.validation.aggregate import Json, aggregate
+from icu_models.mortality.validation.columns import Columns
 from icu_models.mortality.validation.exclusions import Exclusion
-from icu_models.mortality.validation.groups import gaps, standard_groups
+from icu_models.mortality.validation.groups import split_by, standard_groups, unit_labels
+from icu_models.mortality.validation.own_risk import OwnRisk, own_risk
+from icu_models.mortality.validation.seen import Seen
 from icu_models.mortality.validation.table_one import table_one
-
-# Bilirubin and blood gases are often missing, and rightly so, for well over half of a cohort.
-MOSTLY_MISSING = 0.9
-SAME_PATIENTS = (
-    "MIMIC-III contains the 2012 Challenge's patients, whom the fitted models were trained on. "
-    "Only stays with the very same first-day values are recognised and left out, so this is not an "
-    "independent validation of those models."
-)
+from icu_models.readers.yields import require_measurements
 
 
 @dataclass(frozen=True, eq=False)
 class Validation:
-    """`result` holds aggregates only. The arrays have a row for every stay that was read."""
+    """`result` holds aggregates only. The others have a row for every stay that was read."""
 
     result: Json
     scored: Scored
+    risks: pd.DataFrame
     died: np.ndarray
     patients: np.ndarray
     included: np.ndarray
     unseen: np.ndarray
-    """Included, and neither trained nor recalibrated on."""
-
-    def deaths_below(self, risk: float) -> np.ndarray:
-        """The rows of the stays that died though SICULA put them under `risk`, lowest first."""
-        risks = self.scored.table["sicula_risk"].to_numpy()
-        rows = np.flatnonzero(self.included & self.died & (risks < risk))
-        return rows[np.argsort(risks[rows], kind="stable")]
+    """Included and given a risk by SICULA, which was neither trained nor recalibrated on it."""
 
 
 def validate_scored(
@@ -51,7 +42,12 @@ def validate_scored(
     exclude: Sequence[Exclusion] = (),
     by: Sequence[str] = (),
     keep_readmissions: bool = False,
+    risk: Sequence[str] = (),
+    lead: str | None = None,
+    units: str | None = None,
+    name: str = "",
 ) -> Validation:
+    """`risk` names the file's own risk columns. The first leads, unless `lead` names a model."""
     stays = scored.records.stays
     if "died" not in stays or stays["died"].isna().all():
         raise Refusal(
@@ -59,104 +55,92 @@ def validate_scored(
             "a table of patient_id and died as the outcomes file (--outcomes)."
         )
     died, columns = (stays["died"] == 1).to_numpy(), Columns(scored)
+    ours, own = models(scored, columns, risk)
+    given = scored.table[ours].assign(**{key: one.risk for key, one in own.items()})
+    lead = find_model(lead, [*own, *ours]) if lead else next(iter([*own, *ours]))
+
     excluded = [exclusion.step(columns) for exclusion in exclude]
-    steps = [
-        *([] if keep_readmissions else readmission_steps(stays, columns.patients)),
-        *excluded,
-        ("Outcome unknown", stays["died"].isna().to_numpy()),
-        ("Not scored: under 16, no age, or unreadable", scored.refusals != ""),
-    ]
-    included, flow = follow(steps, died)
-    groups = standard_groups(scored, by)
-    seen = _seen(scored)
-    risks, apparent = _honest_risks(scored, seen, died, included)
-    overlapping = list(seen) if _may_hold_training_patients(scored) else []
-    result = aggregate(died[included], risks[included], groups[included], apparent=apparent) | {
-        "model": scored.model.name,
-        "hours": scored.hours,
+    chosen = [*([] if keep_readmissions else readmission_steps(stays, columns.patients)), *excluded]
+    unknown = stays["died"].isna().to_numpy()
+    refused = (scored.refusals != "") | (not ours)
+    unscored = refused & given[list(own)].isna().all(axis=1).to_numpy()
+    why = "under 16, no age, or unreadable" if ours else "no predicted risk"
+    steps = [*chosen, ("Outcome unknown", unknown), (f"Not scored: {why}", unscored)]
+    eligible, (included, flow) = follow(chosen, died)[0], follow(steps, died)
+
+    seen = Seen(scored, ours, died, included)
+    risks, lead_risk = seen.hidden(given), given[lead].to_numpy()
+    judged = included & risks[lead].notna().to_numpy()
+    compared = [model for model in ours if risks[model][included].notna().any()]
+    lacks = gaps.lacking(scored, compared, included & ~refused) if compared else {}
+
+    def said_of(names: list[str]) -> list[str]:
+        return [
+            *seen.cautions(names),
+            *gaps.gap_cautions({n: lacks[n] for n in names if n in lacks}),
+            *(line for n in names if n in own for line in doubts.own_risk_cautions(own[n])),
+        ]
+
+    groups = standard_groups(scored, by, columns)
+    result = aggregate(died[included], risks[included], groups[included], apparent=seen.apparent)
+    result |= origin(scored) | {
+        "name": name.strip(),
+        "lead": lead,
+        "own": {key: "percentages" if one.is_percent else "fractions" for key, one in own.items()},
         "flow": flow,
-        "overlapping": overlapping,
-        "by": list(dict.fromkeys(heading(columns.find(typed)) for typed in by)),
-        "table_one": table_one(scored, groups, included),
-        "cautions": [
-            *_overlap_cautions(seen, included, apparent),
-            *([SAME_PATIENTS] if overlapping else []),
-            *_gap_cautions(gaps(scored.first_day)[included]),
-            *_flow_cautions(stays, excluded, keep_readmissions),
+        "overlapping": seen.overlapping,
+        "lacking": lacks,
+        "by": list(dict.fromkeys(split_by(columns, typed)[0] for typed in by)),
+        "table_one": table_one(scored, groups, included, columns) if ours else [],
+        "completeness": gaps.completeness(scored.first_day, judged)
+        if judged.any() and ours
+        else {},
+        **_audit(columns, died, lead_risk, judged, by, units),
+        "doubts": [
+            *doubts.unknown_outcomes(eligible & unknown, judged, died, lead_risk),
+            *doubts.unscored(eligible & ~unknown, died, lead_risk, label(lead)),
+            *(doubts.discarded(scored.records, judged) if lead in ours else ()),
+            *said_of([lead]),
+            *doubts.flow_cautions(stays, excluded, keep_readmissions),
         ],
+        "cautions": said_of([model for model in given if model != lead]),
     }
-    unseen = included & ~seen["sicula_risk"]
-    return Validation(result, scored, died, columns.patients, included, unseen)
+    unseen = included & scored.table["sicula_risk"].notna().to_numpy()
+    unseen &= ~seen.rows.get("sicula_risk", included)
+    return Validation(result, scored, risks, died, columns.patients, included, unseen)
 
 
-def _risk_columns(scored: Scored) -> list[str]:
-    return in_order(name for name in scored.table if name.endswith("_risk"))
+def models(
+    scored: Scored, columns: Columns, risk: Sequence[str]
+) -> tuple[list[str], dict[str, OwnRisk]]:
+    """The product's models, unless the file has no physiology, and the file's own risks."""
+    ours = in_order(name for name in scored.table if name.endswith("_risk"))
+    ours = ours if gaps.has_physiology(scored.first_day) else []
+    if not ours and not risk:
+        try:
+            require_measurements(scored.records)
+            said = "None of the measurements that the scores take was read."
+        except Refusal as refusal:
+            said = str(refusal)
+        raise Refusal(f"{said} To audit by a risk in the file, choose it as your own (--risk).")
+    found = [own_risk(columns, typed) for typed in risk]
+    return ours, {one.name + " (given)" * (one.name in ours): one for one in found}
 
 
-def _seen(scored: Scored) -> dict[str, np.ndarray]:
-    """For each fitted model, the stays that it was fitted on."""
-    model, records = scored.model, scored.records
-    trained = model.trained_on(records, scored.first_day)
-    seen = {name: trained for name in _risk_columns(scored) if name not in PUBLISHED_EQUATIONS}
-    return seen | {"sicula_risk": trained | model.recalibrated_on(records, scored.first_day)}
-
-
-def _honest_risks(
-    scored: Scored, seen: dict[str, np.ndarray], died: np.ndarray, included: np.ndarray
-) -> tuple[pd.DataFrame, list[str]]:
-    """Risks without the stays that a model has seen, and the models that have too few others."""
-    risks, apparent = scored.table[_risk_columns(scored)], []
-    for name, rows in seen.items():
-        if (rows & included).any() and too_few(died[included & ~rows]):
-            apparent.append(name)
-        else:
-            risks[name] = risks[name].mask(rows)
-    return risks, apparent
-
-
-def _overlap_cautions(
-    seen: dict[str, np.ndarray], included: np.ndarray, apparent: list[str]
-) -> Iterator[str]:
-    alike: dict[tuple[int, bool], list[str]] = {}
-    for name, rows in seen.items():
-        if count := int((rows & included).sum()):
-            alike.setdefault((count, name in apparent), []).append(label(name))
-    for (count, is_apparent), names in alike.items():
-        used = f"{count:,} of these {included.sum():,} stays were used to train or recalibrate"
-        consequence = (
-            "Figures marked apparent come from those stays, and are not a validation."
-            if is_apparent
-            else f"For these, only the other {included.sum() - count:,} stays count."
-        )
-        yield f"{used}: {'; '.join(names)}. {consequence}"
-
-
-def _may_hold_training_patients(scored: Scored) -> bool:
-    trained = {part["source"] for part in scored.model.header["data"]}
-    return "challenge-2012" in trained and "mimic-iii" in set(source_labels(scored.records.stays))
-
-
-def _gap_cautions(missing: pd.DataFrame) -> Iterator[str]:
-    absent = [heading(name) for name, share in missing.mean().items() if share >= MOSTLY_MISSING]
-    if absent:
-        yield (
-            f"Missing for {MOSTLY_MISSING:.0%} of the stays or more: {', '.join(absent)}. "
-            "What is missing scores as normal: expect worse ranking and too few predicted deaths."
-        )
-
-
-def _flow_cautions(stays: pd.DataFrame, excluded: list[Step], kept: bool) -> Iterator[str]:
-    if kept:
-        yield "Readmissions are kept, so a death may count twice and the intervals are too narrow."
-    elif (
-        stays.get("readmission", pd.Series()).isna().all()
-        and stays["patient_id"].duplicated().any()
-    ):
-        yield (
-            "Some patients have several stays, and no `readmission` column says which of those "
-            "are within one hospital stay. Each death counts once, but survivors' readmissions "
-            "count too, which lowers the mortality. Add the column to leave them out."
-        )
-    for name, rows in excluded:
-        if not rows.any():
-            yield f"“{name}” matches no stay. Check its spelling."
+def _audit(
+    columns: Columns,
+    died: np.ndarray,
+    risk: np.ndarray,
+    rows: np.ndarray,
+    by: Sequence[str],
+    units: str | None,
+) -> Json:
+    moments = columns.admitted[rows]
+    asked = [length for length in map(columns.period, by) if length]
+    length = asked[0] if asked else periods.charted_length(moments)
+    column, labels = unit_labels(columns, units, rows)
+    return {
+        "time": audit.over_time(died[rows], risk[rows], moments, length),
+        "units": units_in_words(column, labels, columns.patients[rows]),
+        "funnel": audit.funnel(died[rows], risk[rows], labels, columns.patients[rows]),
+    }

@@ -2,13 +2,14 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 
 from icu_models.clinical.scores import registry
 from icu_models.errors import Refusal
 from icu_models.mortality.scoring import Scored
 from icu_models.mortality.selection import patient_numbers
+from icu_models.mortality.validation.periods import FREQUENCIES, admission_times
+from icu_models.readers.own_columns import one_spelling, own_values
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.variable import PER_STAY_KINDS, Kind
 
@@ -36,22 +37,33 @@ class Columns:
         self._headers = dict(
             zip(headers.get("column", ()), headers.get("variable", ()), strict=True)
         )
+        self._read: dict[str, pd.Series] = {}
         self.patients = patient_numbers(stays)
+        self.admitted = admission_times(stays)
 
     def names(self) -> list[str]:
         columns = self._own | self._known
         return [name for name, values in columns.items() if values.notna().any()]
 
-    def find(self, typed: str) -> str:
+    def own_names(self) -> list[str]:
+        return [name for name, values in self._own.items() if values.notna().any()]
+
+    def period(self, typed: str) -> str | None:
+        """The length of period that is meant, unless the file has a column of that name."""
+        length = _plain(typed)
+        return length if length in FREQUENCIES and length not in map(_plain, self._own) else None
+
+    def find(self, typed: str, among: list[str] | None = None) -> str:
         """The column meant by a name, or by its header in the file, in any case and spacing."""
-        names = self.names()
+        names = self.names() if among is None else among
         # Not a measurement's header: its values are no longer in the unit that the header names.
         spellings = {_plain(h): n for h, n in self._headers.items() if n in names and not unit(n)}
         spellings |= {_plain(name): name for name in names}
         if typed in names:
             return typed
         if _plain(typed) not in spellings:
-            raise Refusal(f"There is no column {typed!r} to use. Choose from: {', '.join(names)}.")
+            others = f" Choose from: {', '.join(names)}." if names else ""
+            raise Refusal(f"There is no column {typed!r} to use.{others}")
         return spellings[_plain(typed)]
 
     def is_own(self, name: str) -> bool:
@@ -63,17 +75,20 @@ class Columns:
 
     def __getitem__(self, name: str) -> pd.Series:
         """Numbers, moments or text, with yes/no as text and empty cells as missing."""
+        if name not in self._read:
+            self._read[name] = self._values(name)
+        return self._read[name]
+
+    def _values(self, name: str) -> pd.Series:
         values = (self._known | self._own)[name]
         if choices(name) == YES_NO:
             return values.map(dict(enumerate(YES_NO))).astype("str")
-        if values.dtype.kind in "fiuM":
-            return values
-        text = values.astype("str").str.strip().replace("", np.nan)
-        if not self.is_own(name):
-            return text
-        numbers = pd.to_numeric(text, errors="coerce")
-        # A leading zero marks a code: 038 is not 38.
-        return text if numbers.count() < text.count() or text.str.match(r"0\d").any() else numbers
+        if self.is_own(name):
+            return own_values(values)
+        return values if values.dtype.kind in "fiuM" else one_spelling(values)
+
+    def as_typed(self, name: str) -> pd.Series:
+        return self._own[name]
 
 
 def heading(name: str) -> str:

@@ -26,13 +26,17 @@ class Recalibration:
     """`intercept`, `slope`, `brier_gain`, and the performance `before` and, held out, `after`."""
 
     @property
+    def helps(self) -> bool:
+        return self.result["brier_gain"]["low"] > 0
+
+    @property
     def findings(self) -> list[str]:
         intercept, slope = (self.result[name]["value"] for name in ("intercept", "slope"))
         examples = np.array([0.05, 0.2, 0.5])
         moves = zip(examples, logistic(intercept + slope * logit(examples)), strict=True)
         before, after = (self.result[when]["brier"]["value"] for when in ("before", "after"))
         gain = self.result["brier_gain"]
-        if gain["low"] > 0:
+        if self.helps:
             judgement = "Recalibration helps"
         elif gain["value"] > 0:
             judgement = "Recalibration may help, but these stays are too few to show it"
@@ -46,10 +50,26 @@ class Recalibration:
         ]
 
 
+def hidden_by(validation: Validation) -> str:
+    """What an audit by the recalibrated model would no longer show."""
+    rows = validation.unseen
+    deaths, expected = (
+        validation.died[rows].sum(),
+        validation.scored.table["sicula_risk"][rows].sum(),
+    )
+    here = f": here, {deaths:,} deaths against {expected:,.0f} expected" if rows.any() else ""
+    return (
+        f"Recalibration hides any excess or shortfall of deaths{here}. The new model takes that as "
+        "normal, so an audit by it compares you with your own past, and not with other ICUs."
+    )
+
+
 def recalibrate(validation: Validation, name: str = "") -> Recalibration:
     """Fit on the included stays that the model has not seen: it is overconfident on the others."""
     rows, scored = validation.unseen, validation.scored
     died = validation.died[rows]
+    if not validation.result["completeness"]:
+        raise Refusal("SICULA scores none of these stays, so it cannot be recalibrated to them.")
     if validation.result["models"]["sicula_risk"]["apparent"]:
         raise Refusal(
             "SICULA was already trained or recalibrated on these stays. Recalibrate it on others."

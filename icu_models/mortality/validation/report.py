@@ -6,6 +6,7 @@ from icu_models.display.blocks import (
     Caution,
     Charts,
     Choice,
+    Folded,
     Heading,
     Points,
     Sections,
@@ -13,8 +14,8 @@ from icu_models.display.blocks import (
     Text,
 )
 from icu_models.display.report import render
-from icu_models.mortality.risks import SUPER_LEARNERS, caption, label
-from icu_models.mortality.validation import charts, tables
+from icu_models.mortality.risks import SUPER_LEARNERS, beside, caption, label
+from icu_models.mortality.validation import charts, first_page, tables
 from icu_models.mortality.validation.aggregate import FEWEST_SUBGROUP_EVENTS, Json, judged_models
 from icu_models.mortality.validation.verdict import verdict
 
@@ -35,25 +36,45 @@ DESCRIPTIONS = {
 
 def validation_report(result: Json) -> bytes:
     """One offline HTML file, of aggregates only."""
-    said = verdict(result)
-    opening: list[Block] = [
-        Heading(said.headline),
-        Points(said.findings),
-        *map(Caution, result["cautions"]),
-    ]
-    sections = {"Verdict": [*opening, *each_model(result)], **analyses(result)}
-    return render("blocks.html", title="Validation of ICU mortality models", sections=sections)
+    few = narrowed(result)
+    parts = sections(few)
+    if len(few["models"]) < len(result["models"]):
+        every = sections(result)
+        folded: list[Block] = [Folded(title, every[title]) for title in every if title != "Cohort"]
+        parts["Every model, with the paper's"] = [Text("Open a part to read or print it."), *folded]
+    opening = [*first_page.opening(result), *first_page.figures(result)]
+    return render("blocks.html", title="ICU mortality audit", first_page=opening, sections=parts)
+
+
+def narrowed(result: Json) -> Json:
+    """A validation with only the leading model and those beside it."""
+    names, decision = beside(result), result["decision"]
+    curves = {name: y for name, y in decision.get("models", {}).items() if name in names}
+    return result | {
+        "models": {name: result["models"][name] for name in names},
+        "comparisons": [
+            p for p in result["comparisons"] if {p["model"], p["baseline"]} <= {*names}
+        ],
+        "decision": decision | {"models": curves},
+    }
+
+
+def sections(result: Json) -> Sections:
+    return {"Models": [*map(Caution, result["cautions"]), *each_model(result)], **analyses(result)}
 
 
 def each_model(result: Json) -> list[Block]:
     """The verdict on each model, and what each is."""
     headings = ("Model", "Ranks these patients", "Calibration")
+    own = dict.fromkeys(result.get("own", ()), "the risk recorded in the data")
+    descriptions = DESCRIPTIONS | own
     described = [
-        f"{label(name)}: {DESCRIPTIONS[name].format_map(result)}."
+        f"{label(name)}: {descriptions[name].format_map(result)}."
         for name in result["models"]
-        if name in DESCRIPTIONS
+        if name in descriptions
     ]
-    source = f"The fitted ones come from {result['model']}. " if "model" in result else ""
+    fitted = "model" in result and len(own) < len(result["models"])
+    source = f"The fitted ones come from {result['model']}. " if fitted else ""
     return [
         Table([dict(zip(headings, row, strict=True)) for row in verdict(result).models]),
         Heading("The models", f"{source}Ranges in round brackets are 95% intervals throughout."),
@@ -64,22 +85,19 @@ def each_model(result: Json) -> list[Block]:
 def analyses(result: Json) -> Sections:
     """Every analysis that the aggregate has figures for."""
     judged = judged_models(result)
-    sections = {"Cohort": _cohort(result)}
+    parts = {"Cohort": _cohort(result), "Subgroups": _subgroups(result)}
     if judged:
-        sections |= {
+        parts |= {
             "Ranking": _ranking(result, judged),
             "Calibration": _calibration(result, judged),
             "Head to head": _head_to_head(result, judged),
-            "Subgroups": _subgroups(result, judged),
             "Decision curves": _decision(result),
         }
-    return {title: blocks for title, blocks in sections.items() if blocks}
+    return {title: blocks for title, blocks in parts.items() if blocks}
 
 
 def _cohort(result: Json) -> list[Block]:
     blocks: list[Block] = []
-    if "flow" in result:
-        blocks += [Heading("Stays left out"), tables.flow(result)]
     if result.get("table_one"):
         blocks += [
             Heading(
@@ -139,7 +157,8 @@ def _head_to_head(result: Json, judged: Json) -> list[Block]:
         for name, model in judged.items()
     }
     models = result["models"]
-    gains: Sections = {n: [tables.paired(pairs, models)] for n, pairs in pairs_of.items() if pairs}
+    lacking = result.get("lacking", ())
+    gains: Sections = {n: [tables.paired(p, models, lacking)] for n, p in pairs_of.items() if p}
     moves: Sections = {}
     for name, pairs in pairs_of.items():
         tabled = [
@@ -162,18 +181,23 @@ def _head_to_head(result: Json, judged: Json) -> list[Block]:
         blocks += [Heading("Paired comparisons", note), Choice("Model", gains)]
     if moves:
         note = "How many stays move between bands of risk when a Super Learner replaces a score."
-        blocks += [Heading("Reclassification tables", note), Choice("Updated model", moves)]
+        blocks.append(
+            Folded("Reclassification tables", [Text(note), Choice("Updated model", moves)])
+        )
     return blocks
 
 
-def _subgroups(result: Json, judged: Json) -> list[Block]:
+def _subgroups(result: Json) -> list[Block]:
+    models = {name: model for name, model in result["models"].items() if model["n"]}
     splits: Sections = {
-        title: [tables.subgroups(levels, judged)] for title, levels in result["subgroups"].items()
+        title: [tables.subgroups(levels, models)]
+        for title, levels in result["subgroups"].items()
+        if levels
     }
     note = (
-        "AUROC and standardised mortality ratio (SMR), with 95% intervals, where a group has at "
-        f"least {FEWEST_SUBGROUP_EVENTS} deaths and survivors. Among so many groups some differ "
-        "by chance, and AUROC is lower wherever patients are more alike."
+        "The standardised mortality ratio (SMR) and AUROC, with 95% intervals. A group with under "
+        f"{FEWEST_SUBGROUP_EVENTS} deaths or survivors gets an exact interval, and no AUROC. Among "
+        "so many groups some differ by chance, and AUROC is lower wherever patients are more alike."
     )
     return [Heading("Results by subgroup", note), Choice("Split by", splits)] if splits else []
 

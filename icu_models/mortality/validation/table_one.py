@@ -31,12 +31,14 @@ MEASUREMENTS = (
 )
 
 
-def table_one(scored: Scored, groups: pd.DataFrame, rows: np.ndarray) -> list[Json]:
+def table_one(
+    scored: Scored, groups: pd.DataFrame, rows: np.ndarray, columns: Columns | None = None
+) -> list[Json]:
     """For the stays in `rows`: quartiles or counts in `all`, `died` and `survived`.
 
     `groups` is the cohort's standard groups, whose labels are safe to show.
     """
-    columns = Columns(scored)
+    columns = columns or Columns(scored)
     died = (scored.records.stays["died"] == 1).to_numpy()
     parts = {"all": rows, "died": rows & died, "survived": rows & ~died}
     table = [_quartiles(columns, name, parts) for name in ("age", *SCORES) if name in columns]

@@ -1,14 +1,15 @@
 """The tables of a validation's aggregate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import pairwise
 
 import numpy as np
 
 from icu_models.display.blocks import Table
 from icu_models.display.figures import interval, number, p_value, share, span
+from icu_models.display.text import counted
 from icu_models.metrics.reclassification import share_reclassified
-from icu_models.mortality.risks import caption
+from icu_models.mortality.risks import caption, label
 from icu_models.mortality.validation.aggregate import RECLASSIFICATION_CUTS, Json
 
 Cells = dict[str, str]
@@ -17,6 +18,10 @@ RISK_BANDS = [
     f"{100 * low:.0f}–{high:.0%}" for low, high in pairwise((0, *RECLASSIFICATION_CUTS, 1))
 ]
 PARTS = {"all": "All", "died": "Died", "survived": "Survived"}
+
+
+def smr(figures: Json) -> str:
+    return interval(figures["observed_expected"]) if "observed_expected" in figures else "–"
 
 
 def flow(result: Json) -> Table:
@@ -94,7 +99,7 @@ def cox(models: Json) -> Table:
     )
 
 
-def paired(pairs: list[Json], models: Json) -> Table:
+def paired(pairs: list[Json], models: Json, lacking: Collection[str] = ()) -> Table:
     def cells(pair: Json) -> Cells:
         return {
             "Gain in AUROC": interval(pair["auroc_difference"], 3),
@@ -103,12 +108,17 @@ def paired(pairs: list[Json], models: Json) -> Table:
             "IDI": interval(pair["idi"], 3),
         }
 
+    def unfair(pair: Json) -> Cells:
+        names = [label(pair[side]) for side in ("model", "baseline") if pair[side] in lacking]
+        return {"Unfair: lacks inputs": ", ".join(names)} if names else {}
+
     return Table(
         [
             {
                 "Against": caption(pair["baseline"], models[pair["baseline"]]),
                 "Stays": f"{pair['n']:,}",
                 **_or_reason(pair, cells, "Gain in AUROC"),
+                **unfair(pair),
             }
             for pair in pairs
         ]
@@ -136,17 +146,24 @@ def subgroups(levels: list[Json], models: Json) -> Table:
     captions = {name: caption(name, model) for name, model in models.items()}
     rows = []
     for level in levels:
-        title, size = level["level"], f"({level['deaths']:,} of {level['stays']:,} died)"
         figures = {text: level["models"][name] for name, text in captions.items()}
-        if all(reasons := [model["reason"] for model in figures.values()]):
-            rows.append({"Group": f"{title} {size}", "Figure": reasons[0]})
-            continue
-        for group, measure, key in ((title, "AUROC", "auroc"), (size, "SMR", "observed_expected")):
-            cells = {
-                text: model["reason"] or interval(model[key]) for text, model in figures.items()
-            }
-            rows.append({"Group": group, "Figure": measure, **cells})
+        measures = {
+            "Died / expected": {text: _counts(model) for text, model in figures.items()},
+            "SMR": {text: smr(model) for text, model in figures.items()},
+        }
+        if not all(model["reason"] for model in figures.values()):
+            measures["AUROC"] = {t: m["reason"] or interval(m["auroc"]) for t, m in figures.items()}
+        titles = [level["level"], f"({counted(level['stays'], 'stay')})", ""]
+        rows += [
+            {"Group": title, "Figure": measure, **cells}
+            for title, (measure, cells) in zip(titles, measures.items(), strict=False)
+        ]
     return Table(rows)
+
+
+def _counts(figures: Json) -> str:
+    expected = number(figures["expected"], 1) if "expected" in figures else "–"
+    return f"{figures['deaths']:,} / {expected}"
 
 
 def _by_model(models: Json, cells: Callable[[Json], Cells], first: str) -> Table:

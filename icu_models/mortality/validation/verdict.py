@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from icu_models.clinical.scores.registry import WITH_EQUATION
+from icu_models.clinical.scores.score import Published
+from icu_models.display.text import listed
 from icu_models.mortality.risks import PUBLISHED_EQUATIONS, label
 from icu_models.mortality.validation.aggregate import Json
 
@@ -15,34 +18,44 @@ OLD_EQUATIONS = (
     "Fewer deaths than APACHE II (1985) or SAPS II (1993) predicts is usual in a modern ICU, "
     "and is no proof of good care."
 )
-EXCESS = "Nor do more deaths than predicted prove poor care: case mix and charting differ."
+EXCESS = "More deaths than predicted do not prove poor care: case mix and charting differ."
 
 
 @dataclass(frozen=True)
 class Verdict:
     headline: str
-    """What the result says of SICULA."""
+    """What the result says of the leading model."""
     findings: list[str]
-    """How SICULA compares, and whether there are enough deaths to tell."""
+    """How it compares, and whether there are enough deaths to tell."""
     models: list[tuple[str, str, str]]
     """Each model's name, how it ranks these patients, and how many deaths it predicts."""
 
 
 def verdict(result: Json) -> Verdict:
     models = [(label(name), *_judgement(model)) for name, model in result["models"].items()]
-    sicula = result["models"]["sicula_risk"]
-    if sicula["reason"]:
-        headline = f"SICULA cannot be judged on this cohort: it has {sicula['reason']}."
-        return Verdict(headline, [_enough(result)], models)
-    if sicula["apparent"]:
+    name, lead = label(_lead(result)), result["models"][_lead(result)]
+    if lead["reason"]:
+        headline = f"{name} cannot be judged on this cohort: it has {lead['reason']}."
+        return Verdict(headline, [_enough(lead)], models)
+    if lead["apparent"]:
         headline = (
-            "This is not a validation of SICULA: it was fitted on these stays. Its figures are "
+            f"This is not a validation of {name}: it was fitted on these stays. Its figures are "
             "apparent, and likely to be better than it would do on new patients."
         )
-        return Verdict(headline, [OLD_EQUATIONS], models)
-    headline = f"SICULA ranks these patients {_ranking(sicula)}. It {_calibration(sicula)}."
-    care = OLD_EQUATIONS + (f" {EXCESS}" if sicula["observed_expected"]["low"] > 1 else "")
-    return Verdict(headline, [*against_rivals(result), _enough(result), care], models)
+        return Verdict(headline, ["For an audit, let another model lead."], models)
+    headline = f"{name} ranks these patients {_ranking(lead)}. It {_calibration(lead)}."
+    care = [OLD_EQUATIONS] if any(_over_predicts(result, old) for old in WITH_EQUATION) else []
+    care += [EXCESS] if lead["observed_expected"]["low"] > 1 else []
+    return Verdict(headline, [*against_rivals(result), " ".join([_enough(lead), *care])], models)
+
+
+def _lead(result: Json) -> str:
+    return result.get("lead", "sicula_risk")
+
+
+def _over_predicts(result: Json, score: Published) -> bool:
+    model = result["models"].get(score.risk_column)
+    return bool(model) and model["deaths"] < model["expected"]
 
 
 def _judgement(model: Json) -> tuple[str, str]:
@@ -90,32 +103,39 @@ def _spread(model: Json) -> str:
 
 
 def against_rivals(result: Json) -> list[str]:
+    """No model is called better than one that lacks its inputs, or worse than an apparent one."""
+    lead, lacking = _lead(result), result.get("lacking", ())
+    rivals = {"sicula_risk", *PUBLISHED_EQUATIONS, *result.get("own", ())} - {lead}
     outcomes: dict[str, list[str]] = {}
+    unfair: dict[str, None] = {}
     for pair in result["comparisons"]:
-        if (
-            pair["model"] == "sicula_risk"
-            and pair["baseline"] in PUBLISHED_EQUATIONS
-            and not pair["reason"]
-        ):
-            gain = pair["auroc_difference"]
-            words = "not clearly different from"
-            if gain["low"] > 0 or gain["high"] < 0:
-                words = "better than" if gain["value"] > 0 else "worse than"
-            outcomes.setdefault(words, []).append(label(pair["baseline"]))
-    clauses = [f"{words} that of {' and '.join(names)}" for words, names in outcomes.items()]
-    return [f"On the same stays, SICULA's ranking is {', and '.join(clauses)}."] if clauses else []
-
-
-def _enough(result: Json) -> str:
-    model = result["models"]["sicula_risk"]
-    deaths, survivors = model["deaths"], model["n"] - model["deaths"]
-    left_out = sum(step["stays"] for step in result.get("flow", []))
-    counts = f"Deaths: {deaths:,} in {model['n']:,} stays"
-    counts += f", after leaving out {left_out:,}." if left_out else "."
-    if min(deaths, survivors) >= ENOUGH_EVENTS:
-        return f"{counts} That is enough to tell."
-    lacking = "deaths" if deaths <= survivors else "survivors"
-    return (
-        f"{counts} That is too few {lacking} to be sure: "
-        f"a firm verdict needs about {ENOUGH_EVENTS}."
+        sides = pair["model"], pair["baseline"]
+        rival = sides[sides[0] == lead]
+        if lead not in sides or rival not in rivals or pair["reason"]:
+            continue
+        if result["models"][rival]["apparent"]:
+            continue
+        gain = pair["auroc_difference"]
+        loser = sides[gain["value"] > 0]
+        if gain["low"] <= 0 <= gain["high"]:
+            outcomes.setdefault("not clearly different from", []).append(label(rival))
+        elif loser in lacking:
+            unfair[label(loser)] = None
+        else:
+            words = "worse than" if loser == lead else "better than"
+            outcomes.setdefault(words, []).append(label(rival))
+    clauses = [f"{words} that of {listed(names)}" for words, names in outcomes.items()]
+    said = [f"On the same stays, {label(lead)}'s ranking is {', and '.join(clauses)}."] * bool(
+        clauses
     )
+    if unfair:
+        said.append(f"For lack of inputs, the ranking of {listed([*unfair])} cannot be compared.")
+    return [" ".join(said)] if said else []
+
+
+def _enough(model: Json) -> str:
+    deaths, survivors = model["deaths"], model["n"] - model["deaths"]
+    if min(deaths, survivors) >= ENOUGH_EVENTS:
+        return f"{deaths:,} deaths are enough to tell."
+    lacking = "deaths" if deaths <= survivors else "survivors"
+    return f"There are too few {lacking} to be sure: a firm verdict needs about {ENOUGH_EVENTS}."

@@ -8,6 +8,7 @@ class Source(NamedTuple):
     authors: str = ""
     terms: str = ""
     stand_ins: tuple[str, ...] = ()  # what it lacks of the first-day inputs, and what is used
+    shifts_dates: bool = False  # by years, and differently for each patient
 
     @property
     def credit(self) -> str:
@@ -32,6 +33,6 @@ SOURCES = {
     ),
     "challenge-2019": Source("PhysioNet Challenge 2019", "Reyna et al. 2019", "CC BY 4.0"),
     "eicu": Source("eICU", "Johnson, Pollard, Badawi and Raffa", _DEMO),
-    "mimic-iii": Source("MIMIC-III", "Johnson, Pollard and Mark", _DEMO),
-    "mimic-iv": Source("MIMIC-IV", "Johnson et al.", _DEMO),
+    "mimic-iii": Source("MIMIC-III", "Johnson, Pollard and Mark", _DEMO, shifts_dates=True),
+    "mimic-iv": Source("MIMIC-IV", "Johnson et al.", _DEMO, shifts_dates=True),
 }

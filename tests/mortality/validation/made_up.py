@@ -1,4 +1,4 @@
-"""A made-up ICU. `python -m tests.validation.made_up` prints assets/examples/cohort.csv.
+"""A made-up ICU. `python -m tests.mortality.validation.made_up` prints assets/examples/cohort.csv.
 
 One hidden severity drives the measurements and, with age and chance, the outcome. No model of the
 product is involved.
@@ -10,8 +10,14 @@ import pandas as pd
 UNITS = {"Medical": 0.48, "Surgical": 0.3, "Cardiac surgery": 0.2, "Burns": 0.02}
 
 
-def made_up_cohort(size=1200, seed=0, baseline=-3.0):
-    """`baseline` is the log odds of death of an average patient."""
+TROUBLE = "Surgical", "2025-07-01"
+
+
+def made_up_cohort(size=1200, seed=0, baseline=-3.0, trouble=0.0):
+    """`baseline` is the log odds of death of an average patient.
+
+    `trouble` is added to them in one unit, from one date.
+    """
     random = np.random.default_rng(seed)
     unit = random.choice(list(UNITS), size, p=list(UNITS.values()))
     planned = np.select([unit == "Cardiac surgery", unit == "Surgical"], [0.85, 0.4], 0)
@@ -39,6 +45,7 @@ def made_up_cohort(size=1200, seed=0, baseline=-3.0):
     admitted = pd.Timestamp("2025-01-01") + pd.to_timedelta(minutes, "min")
     hours = np.exp(random.normal(3.9 + 0.3 * severity, 0.7)).clip(8).round()
     log_odds = baseline + 1.75 * severity + 0.035 * (age - 64) + 0.9 * cancer
+    log_odds += trouble * ((unit == TROUBLE[0]) & (admitted >= TROUBLE[1]))
     return pd.DataFrame(
         {
             "patient_id": [f"made-up-{number:04}" for number in range(1, size + 1)],
@@ -81,5 +88,19 @@ def made_up_cohort(size=1200, seed=0, baseline=-3.0):
     )
 
 
+def example_cohort():
+    """A year in which one unit goes wrong, with a made-up national audit's risk in per cent."""
+    cohort = made_up_cohort(2000, baseline=-3.6, trouble=2.0)
+    noise = np.random.default_rng(1).normal(0, 0.4, len(cohort))
+    log_odds = (
+        -3.15
+        + 0.035 * (cohort["age"] - 64)
+        + 0.27 * (15 - cohort["gcs"])
+        - 0.022 * (cohort["systolic_bp"] - 103)
+        + 0.8 * np.log(cohort["bun"].fillna(20) / 22)
+    )
+    return cohort.assign(national_audit_risk=(100 / (1 + np.exp(-log_odds - noise))).round(1))
+
+
 if __name__ == "__main__":
-    print(made_up_cohort().to_csv(index=False, float_format="%g"), end="")
+    print(example_cohort().to_csv(index=False, float_format="%g"), end="")

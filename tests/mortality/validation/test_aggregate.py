@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import chi2
 from sklearn.metrics import roc_auc_score
 
 from icu_models.mortality.validation.aggregate import aggregate
@@ -63,7 +64,7 @@ def test_too_few_of_an_outcome_gives_a_reason_and_no_figure(deaths, reason):
     assert reason in verdict(result).headline
 
 
-def test_a_tiny_subgroup_gets_a_reason_beside_a_large_ones_figures():
+def test_a_tiny_subgroup_gets_an_exact_smr_and_no_auroc():
     died, risks = simulated()
     groups = pd.DataFrame({"Unit": np.where(np.arange(4000) < 30, "tiny", "large")})
     large, tiny = (
@@ -72,7 +73,11 @@ def test_a_tiny_subgroup_gets_a_reason_beside_a_large_ones_figures():
     assert large["observed_expected"]["value"] == pytest.approx(
         died[30:].sum() / risks["sicula_risk"][30:].sum()
     )
-    assert tiny == {"n": 30, "deaths": died[:30].sum(), "reason": "fewer than 10 deaths"}
+    deaths, expected = died[:30].sum(), risks["sicula_risk"][:30].sum()
+    exact = chi2.ppf([0.025, 0.975], [2 * deaths, 2 * deaths + 2]) / 2 / expected
+    assert (tiny["deaths"], tiny["expected"]) == (deaths, pytest.approx(expected))
+    assert list(tiny["observed_expected"].values()) == pytest.approx([deaths / expected, *exact])
+    assert tiny["reason"] == "fewer than 10 deaths" and "auroc" not in tiny
 
 
 def test_an_unknown_outcome_is_never_taken_for_a_death():

@@ -86,13 +86,8 @@ def test_a_limit_is_never_read_in_another_unit_than_its_header(cohort, validated
 
 
 def test_a_misspelt_exclusion_is_pointed_out(cohort, validated):
-    (caution,) = validated(cohort, "icu_type=brns").result["cautions"]
+    (caution,) = validated(cohort, "icu_type=brns").result["doubts"]
     assert "matches no stay" in caution
-
-
-def test_a_variable_that_the_cohort_lacks_is_pointed_out(cohort, validated):
-    (caution,) = validated(cohort.drop(columns="gcs")).result["cautions"]
-    assert "Glasgow Coma Scale" in caution and "too few predicted deaths" in caution
 
 
 def test_a_cohort_without_outcomes_is_refused(cohort, validated):
@@ -157,11 +152,3 @@ def test_text_from_the_file_stays_text_in_the_report(cohort, validated):
     body = report[report.index("<body>\n") :]
     assert "&lt;img src=x&gt;" in body and "&lt;i&gt;team" in body
     assert [tag for tag in ("<img", "<i>", "</script>a") if tag in body] == []
-
-
-def test_low_risk_deaths_are_the_included_deaths_under_the_limit(cohort, validated):
-    validation = validated(cohort, "sex=male")
-    risk = validation.scored.table["sicula_risk"]
-    expected = risk[(risk < 0.2) & (cohort["died"] == "yes") & (cohort["sex"] == "female")]
-    assert len(expected) > 1
-    assert validation.deaths_below(0.2).tolist() == expected.sort_values().index.tolist()

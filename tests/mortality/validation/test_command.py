@@ -80,3 +80,27 @@ def test_mimic_iii_is_not_passed_off_as_independent_of_the_2012_patients(run, sh
     table, messages = run("validate", shared / "data" / "mimic-iii-demo")
     assert set(table["model"][table["basis"] == "validation"]) == {"saps2_risk", "apache2_risk"}
     assert "not an independent validation" in messages
+
+
+def test_the_audits_options_reach_the_command_and_the_api_alike(run, cohort, tmp_path):
+    cohort["ICNARC %"] = (90 - 5.5 * cohort["gcs"]).round(1)
+    cohort.to_csv("cohort.csv", index=False)
+    options = {"risk": "ICNARC %", "by": "quarter", "lead": "saps2", "units": "sex"}
+    words = [word for name, value in options.items() for word in (f"--{name}", value)]
+    table, messages = run("validate", "cohort.csv", *words, "--deaths", "deaths.csv")
+    from_python = icu_models.validate(cohort, deaths_under=0.1, **options)
+    own = table[table["model"] == "ICNARC %"]
+    assert own["group"].tolist()[1:] == ["2025 Q1", "2025 Q2", "2025 Q3", "2025 Q4"]
+    assert own["expected_deaths"].iloc[0] == pytest.approx(cohort["ICNARC %"].sum() / 100)
+    assert table["smr"].tolist() == pytest.approx(from_python["smr"].tolist(), abs=1e-6)
+    assert "SAPS II expects" in messages and "2 units, by Sex" in messages
+    assert "Not used" not in messages and "made-up-0" not in messages
+    listed = pd.read_csv(tmp_path / "deaths.csv")["patient_id"].tolist()
+    assert listed and listed == [death["patient_id"] for death in from_python.attrs["deaths"]]
+
+
+def test_eicus_own_apache_iva_is_judged_as_a_risk_column(run, shared):
+    table, messages = run("validate", shared / "data" / "eicu-demo", "--risk", "apache_iva_risk")
+    row = table.set_index("model").loc["apache_iva_risk"]
+    assert (row["basis"], round(row["auroc"], 3)) == ("validation", 0.866)
+    assert messages.index("APACHE IVa gives no risk") < messages.index("APACHE IVa expects")

@@ -70,4 +70,4 @@ def test_with_some_stays_seen_only_the_others_judge_the_model(validated):
     whole, unseen = (validated(stays, model=model).result for stays in (cohort, cohort[200:]))
     assert whole["models"]["sicula_risk"] == unseen["models"]["sicula_risk"]
     assert whole["models"]["saps2_risk"]["n"] == len(cohort)
-    assert whole["cautions"][0].startswith(f"200 of these {len(cohort)} stays")
+    assert whole["doubts"][0].startswith(f"200 of these {len(cohort)} stays")

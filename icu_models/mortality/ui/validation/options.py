@@ -1,5 +1,6 @@
-"""Which stays to validate on, and how to split them."""
+"""Which stays to validate on, which model leads, and how to split them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -7,10 +8,15 @@ import streamlit as st
 
 from icu_models.display.dataset import Dataset
 from icu_models.display.text import plain
-from icu_models.mortality.scoring import EXTENDED_WINDOWS
+from icu_models.errors import Refusal
+from icu_models.mortality.risks import label
+from icu_models.mortality.scoring import EXTENDED_WINDOWS, Scored
+from icu_models.mortality.validation.cohort import models
 from icu_models.mortality.validation.columns import IDENTIFIERS, Columns, heading, unit
 from icu_models.mortality.validation.exclusions import Exclusion
 from icu_models.mortality.validation.groups import MOST_LEVELS
+from icu_models.mortality.validation.own_risk import candidates
+from icu_models.mortality.validation.periods import FREQUENCIES
 from icu_models.variables.records import Timelines
 
 RELATIONS = {"<": "under", "<=": "up to", ">=": "from", ">": "over", "=": "exactly"}
@@ -21,6 +27,8 @@ class Options:
     exclude: list[Exclusion]
     by: list[str]
     keep_readmissions: bool
+    units: str | None
+    name: str
 
 
 def ask_for_hours(data: Dataset) -> int:
@@ -35,36 +43,80 @@ def ask_for_hours(data: Dataset) -> int:
     )
 
 
-def ask_for_options(data: Dataset, columns: Columns) -> Options:
-    names = data.remember("column names", columns.names)
+def ask_for_models(data: Dataset, scored: Scored, columns: Columns) -> tuple[list[str], str]:
+    """The file's own risks to judge, and the model that leads."""
+    possible, risk = data.remember("risk columns", lambda: candidates(columns)), []
+    if possible:
+        risk = st.multiselect(
+            "Your own risk column", possible, format_func=label, width=280, **data.widget("risk")
+        )
+    ours, own = data.remember("models", lambda: models(scored, columns, risk), risk)
+    # A newly chosen risk column takes the lead.
+    key = data.widget(f"lead-{next(iter(own), '')}")
+    return risk, st.selectbox("Leading model", [*own, *ours], format_func=label, width=220, **key)
+
+
+def ask_for_options(data: Dataset, columns: Columns) -> tuple[Options, list[str]]:
+    """The options, and a sentence for each earlier choice that this reading cannot follow."""
+    names, lapsed = data.remember("column names", columns.names), []
+    splits = [name for name in names if name not in IDENTIFIERS]
+    periods = [] if columns.admitted.isna().all() else list(filter(columns.period, FREQUENCIES))
+
+    def found(name: str, what: str) -> str | None:
+        try:
+            return name if name in periods else columns.find(name)
+        except Refusal:
+            lapsed.append(f"Your {what} by {heading(name)} is not applied: that column is gone.")
+            return None
+
+    with st.container(horizontal=True):
+        ours = st.text_input("Your unit's name", max_chars=60, **data.widget("name")) or ""
+        units = st.selectbox(
+            "Units for the funnel plot",
+            splits,
+            index=None,
+            format_func=heading,
+            placeholder="Hospital, or else ICU type",
+            **data.widget("units"),
+        )
     keep = st.checkbox(
         "Keep ICU readmissions within a hospital stay, though a death may then count twice",
         **data.widget("readmissions"),
     )
-    filtered = st.multiselect(
-        "Leave out stays by", names, format_func=heading, **data.widget("out")
-    )
-    exclude = [rule for name in filtered for rule in _ask_for_rules(data, name, columns[name])]
-    splits = [name for name in names if name not in IDENTIFIERS]
-    by = st.multiselect("Add subgroups by", splits, format_func=heading, **data.widget("by"))
-    return Options(exclude, by, keep)
+    exclude = [
+        rule
+        for chosen in _several(data, "out", "Leave out stays by", names, heading)
+        if (name := found(chosen, "exclusion"))
+        for rule in _ask_for_rules(data, chosen, name, columns[name])
+    ]
+    by = _several(data, "by", "Add subgroups by", periods + splits, heading)
+    by = [name for chosen in by if (name := found(chosen, "split"))]
+    return Options(exclude, by, keep, units, ours), lapsed
 
 
-def _ask_for_rules(data: Dataset, name: str, values: pd.Series) -> list[Exclusion]:
-    label, kind = f"Leave out {plain(heading(name))}", values.dtype.kind
-    if kind == "O" or (kind != "M" and values.nunique() <= MOST_LEVELS):
-        levels = [v if kind == "O" else f"{v:.15g}" for v in sorted(values.dropna().unique())]
-        chosen = st.multiselect(
-            label,
-            levels + [""] * bool(values.isna().any()),
-            format_func=lambda level: level or "(empty)",
-            **data.widget(f"levels-{name}"),
-        )
+def _several(
+    data: Dataset, key: str, title: str, options: list[str], shown: Callable[[str], str]
+) -> list[str]:
+    """What was chosen stays on offer, since Streamlit would drop it without a word."""
+    offered = list(dict.fromkeys([*options, *data.choices.get(key, [])]))
+    data.choices[key] = st.multiselect(title, offered, format_func=shown, **data.widget(key))
+    return data.choices[key]
+
+
+def _ask_for_rules(data: Dataset, key: str, name: str, values: pd.Series) -> list[Exclusion]:
+    """A rule that was set keeps its boxes, even if a correction changes the column's kind."""
+    title, kind = f"Leave out {plain(heading(name))}", values.dtype.kind
+    few = kind == "O" or (kind != "M" and values.nunique() <= MOST_LEVELS)
+    if data.choices.get(f"levels-{key}") or (few and not data.choices.get(f"limit-{key}")):
+        known = sorted(values.dropna().unique()) if few else []
+        levels = [v if kind == "O" else f"{v:.15g}" for v in known] + [""] * int(values.hasnans)
+        chosen = _several(data, f"levels-{key}", title, levels, lambda level: level or "(empty)")
         return [Exclusion(name, "=", level) for level in chosen]
     with st.container(horizontal=True):
         relation = st.selectbox(
-            label, list(RELATIONS), format_func=RELATIONS.__getitem__, **data.widget(f"sign-{name}")
+            title, list(RELATIONS), format_func=RELATIONS.__getitem__, **data.widget(f"sign-{key}")
         )
         limit = "Date, as YYYY-MM-DD" if kind == "M" else plain(f"Limit{unit(name)}")
-        value = (st.text_input(limit, **data.widget(f"limit-{name}")) or "").strip()
+        value = (st.text_input(limit, **data.widget(f"limit-{key}")) or "").strip()
+    data.choices[f"limit-{key}"] = value
     return [Exclusion(name, relation, value)] if value else []

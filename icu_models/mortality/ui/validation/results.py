@@ -1,70 +1,67 @@
-"""A cohort's validation: the verdict, what to do next, then every analysis."""
+"""A cohort's audit: the answer, its charts, then every analysis."""
 
 from functools import partial
 
 import streamlit as st
 
-from icu_models.display.blocks import Caution, Points
 from icu_models.display.dataset import Dataset
 from icu_models.display.download import offer_download
 from icu_models.display.export import to_csv
 from icu_models.display.page_blocks import section_tabs, show_blocks, show_tabs
-from icu_models.display.text import plain
 from icu_models.display.working import working
 from icu_models.mortality.scoring import score_records
-from icu_models.mortality.ui.validation.deaths import show_low_risk_deaths
-from icu_models.mortality.ui.validation.options import ask_for_hours, ask_for_options
-from icu_models.mortality.ui.validation.recalibrate import (
-    model_to_validate,
-    recalibrate_now,
-    show_recalibration,
+from icu_models.mortality.ui.validation.deaths import show_unexpected_deaths
+from icu_models.mortality.ui.validation.options import (
+    ask_for_hours,
+    ask_for_models,
+    ask_for_options,
 )
+from icu_models.mortality.ui.validation.recalibrate import model_to_validate, show_recalibration
+from icu_models.mortality.validation import first_page
 from icu_models.mortality.validation.aggregate import Json
-from icu_models.mortality.validation.cohort import Validation, validate_scored
+from icu_models.mortality.validation.cohort import validate_scored
 from icu_models.mortality.validation.columns import Columns
-from icu_models.mortality.validation.report import analyses, each_model, validation_report
+from icu_models.mortality.validation.report import narrowed, sections, validation_report
 from icu_models.mortality.validation.summary import summary
-from icu_models.mortality.validation.verdict import verdict
 
 MADE_UP = "These patients are made up: the figures say nothing about any model or any ICU."
 
 
 def show_validation(data: Dataset) -> None:
     # The options stand below the verdict, but must be read first.
-    top = st.container(key="verdict")
-    options = st.expander("Exclusions and subgroups")
-    with top, working("Validating"), options:
-        validation = _validate(data)
-    result = validation.result
-    said = verdict(result)
+    top = st.container(key="verdict", gap="xsmall")
+    actions = st.container(horizontal=True, vertical_alignment="bottom")
+    folded = st.expander("Exclusions and subgroups, and your unit's name")
+    with top, working("Validating"):
+        with folded:
+            model, hours = model_to_validate(data), ask_for_hours(data)
+            score = partial(score_records, data.records, hours=hours, model=model)
+            scored = data.remember("scored", score, id(model), hours)
+            columns = data.remember("columns", partial(Columns, scored))
+            options, lapsed = ask_for_options(data, columns)
+        with actions:
+            risk, lead = ask_for_models(data, scored, columns)
+        validate = partial(validate_scored, scored, risk=risk, lead=lead, **vars(options))
+        validation = data.remember("validation", validate, scored, options, risk, lead)
+    result = validation.result | {"doubts": lapsed + validation.result["doubts"]}
     with top:
-        st.markdown(f"#### {plain(said.headline)}")
-        show_blocks([Points(said.findings), *map(Caution, result["cautions"])], "verdict")
-        if _show_actions(result, data.is_example):
-            recalibrate_now(data, validation)
-        show_recalibration(data)
-    sections = {"Every model": each_model(result), **analyses(result)}
-    tabs = section_tabs(sections, "validate")
-    tabs["Low-risk deaths"] = partial(show_low_risk_deaths, validation)
+        show_blocks(first_page.opening(result), "verdict")
+    with actions:
+        shown = _show_actions(data, result)
+    tabs = section_tabs({"Audit": first_page.figures(result)}, "validate")
+    tabs["Unexpected deaths"] = partial(show_unexpected_deaths, data, validation)
+    tabs |= section_tabs(sections(shown), "validate")
+    if result["completeness"]:
+        tabs["Recalibration"] = partial(show_recalibration, data, validation)
     show_tabs(tabs, "validate-tabs")
 
 
-def _validate(data: Dataset) -> Validation:
-    model, hours = model_to_validate(data), ask_for_hours(data)
-    score = partial(score_records, data.records, hours=hours, model=model)
-    scored = data.remember("scored", score, id(model), hours)
-    options = ask_for_options(data, data.remember("columns", partial(Columns, scored)))
-    return data.remember(
-        "validation", partial(validate_scored, scored, **vars(options)), scored, options
-    )
-
-
-def _show_actions(result: Json, is_example: bool) -> bool:
-    """Whether the visitor asked to recalibrate."""
-    labelled = result | {"cautions": [MADE_UP] * is_example + result["cautions"]}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        asked = st.button("Recalibrate SICULA to these patients", type="primary")
-        offer_download("Report", partial(validation_report, labelled), "validation.html")
-        offer_download("Figures as CSV", lambda: to_csv(summary(result)), "validation.csv")
-        st.caption(plain(f"Judged: {result['model']}"), width="content")
-    return asked
+def _show_actions(data: Dataset, result: Json) -> Json:
+    """Offers the downloads, and gives the result with the models that the visitor wants to see."""
+    labelled = result | {"doubts": [MADE_UP] * data.is_example + result["doubts"]}
+    report = partial(validation_report, labelled)
+    offer_download("Report to print", report, "validation.html", type="primary")
+    offer_download("Figures as CSV", lambda: to_csv(summary(result)), "validation.csv")
+    few = narrowed(result)
+    has_more = len(few["models"]) < len(result["models"])
+    return result if has_more and st.toggle("Every model", **data.widget("every")) else few

@@ -1,0 +1,55 @@
+"""The risk-adjusted CUSUM of Steiner, Cook, Farewell and Treasure, Biostatistics 2000;1:441."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+RUNS = 2000
+LONGEST_SIMULATED = 4000
+
+
+class Signal(NamedTuple):
+    start: int
+    """The case at which the sum last left zero: the likeliest start of the change."""
+    end: int
+    """The case that took it over the limit."""
+
+
+def weights(y: np.ndarray, risk: np.ndarray, odds_ratio: float) -> np.ndarray:
+    """Each case's log likelihood ratio, for odds multiplied by `odds_ratio` against unchanged."""
+    return y * math.log(odds_ratio) - np.log1p((odds_ratio - 1) * risk)
+
+
+def cusum(steps: np.ndarray, limit: float) -> tuple[np.ndarray, list[Signal]]:
+    """The sum after each case, and its signals. It starts again from zero after each."""
+    path, signals, total, start = [], [], 0.0, 0
+    for case, step in enumerate(steps.tolist()):
+        total = max(total + step, 0.0)
+        path.append(total)
+        if total > limit:
+            signals.append(Signal(start, case))
+        if total > limit or not total:
+            total, start = 0.0, case + 1
+    return np.array(path), signals
+
+
+def limits(risk: np.ndarray, odds_ratios: Sequence[float], false_alarm: float) -> list[float]:
+    """For each odds ratio, the limit that these cases pass with chance `false_alarm`.
+
+    Outcomes are drawn from the risks themselves. A long series is thinned, and its limit raised by
+    the log of the thinning, since the chance of a false alarm goes as length × exp(−limit).
+    """
+    sample = risk[np.linspace(0, len(risk) - 1, min(len(risk), LONGEST_SIMULATED)).astype(int)]
+    random = np.random.default_rng(0)
+    rises = np.log(odds_ratios, dtype=np.float32)[:, None]
+    drifts = np.stack([weights(np.zeros(1), sample, ratio) for ratio in odds_ratios], axis=1)
+    sums, peaks = np.zeros((2, len(odds_ratios), RUNS), np.float32)
+    for chance, drift in zip(sample.tolist(), drifts.astype(np.float32)[..., None], strict=True):
+        sums += rises * (random.random(RUNS, np.float32) < chance) + drift
+        np.maximum(sums, 0, out=sums)
+        np.maximum(peaks, sums, out=peaks)
+    # Many runs of a short series peak at one value, which rounding must not lift over the limit.
+    reached = np.quantile(peaks, 1 - false_alarm, axis=1, method="higher").astype(float) + 1e-4
+    return (reached + math.log(len(risk) / len(sample))).tolist()
