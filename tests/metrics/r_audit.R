@@ -40,7 +40,7 @@ false_alarms <- function(odds_ratio, limit) {
   sapply(ROUNDS, function(rounds) states[[rounds + 1]][g + 1])
 }
 
-run_lengths <- function(odds_ratio, limits = log(2) * c(6, 8, 10, 13)) {
+run_lengths <- function(odds_ratio, limits = log(2) * c(6, 9, 12, 15)) {
   chances <- sapply(limits, false_alarms, odds_ratio = odds_ratio)
   list(odds_ratio = odds_ratio, risks = risks_for(odds_ratio), rounds = ROUNDS, limits = limits, chances = chances)
 }

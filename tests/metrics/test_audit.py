@@ -27,6 +27,7 @@ def test_the_cusum_and_its_signals_are_those_of_surveillance(cohort):
 def test_a_simulated_limit_has_its_false_alarm_rate_by_surveillances_markov_chain(chain, series):
     risk = np.tile(chain["risks"], chain["rounds"][series])
     (limit,) = cusum.limits(risk, [chain["odds_ratio"]], 0.05)
+    assert chain["limits"][0] < limit < chain["limits"][-1]
     rates = -np.log1p(-np.array(chain["chances"][series]))
     chance = -np.expm1(-np.exp(np.interp(limit, chain["limits"], np.log(rates))))
     assert chance == pytest.approx(0.05, abs=0.0125)
