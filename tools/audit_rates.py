@@ -9,6 +9,7 @@ from icu_models.mortality.validation.audit import COVERAGES, FALSE_ALARM, ODDS_R
 from icu_models.predictors.base import logistic
 
 STAYS = (100, 250, 1000, 10_000)
+UNITS = 4000
 
 
 def made_up_risks(stays: int) -> np.ndarray:
@@ -44,5 +45,5 @@ if __name__ == "__main__":
     for size in STAYS:
         risks = made_up_risks(size)
         for odds in (1, 2):
-            rates = [*signal_rates(risks, odds, 2000), *funnel_rates(risks, odds, 2000)]
+            rates = [*signal_rates(risks, odds, UNITS), *funnel_rates(risks, odds, UNITS)]
             print(size, f"{risks.sum():.0f}", odds, *(f"{rate:.1%}" for rate in rates), sep=", ")

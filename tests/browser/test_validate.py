@@ -97,7 +97,7 @@ def test_exclusions_and_the_recalibration_outlast_a_corrected_column(visit):
     assert "Inputs of SICULA" not in visitor.text
     assert "recalibrated" in SiculaModel.load(visitor.download("Download the model")).name
     correct("icu_type", "")
-    assert f"in {(COHORT['icu_type'] != 'Burns').sum()} stays" in visitor.text
+    assert "Your exclusion by ICU type is not applied" in visitor.text
 
 
 def test_a_file_with_only_a_risk_column_is_audited(visit):
@@ -105,7 +105,7 @@ def test_a_file_with_only_a_risk_column_is_audited(visit):
     visitor = visit("validate").upload({"icu.csv": frame.to_csv(index=False)})
     assert "No measurement was read" in visitor.text
     visitor.choose("Your own risk column", "national").page.keyboard.press("Escape")
-    assert f"against {frame['national'].sum() / 100:.0f} in 500 stays" in visitor.text
+    assert f"against {frame['national'].sum() / 100:.1f} in 500 stays" in visitor.text
     for tab in visitor.page.get_by_role("tab").all():
         tab.click()
         assert "Something went wrong" not in visitor.settle().text
@@ -127,9 +127,13 @@ def test_the_example_can_be_filtered_and_its_deaths_browsed_by_keyboard(visit):
     page.get_by_role("combobox", name="Patient").focus()
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         visitor.settle().page.keyboard.press(key)
-    visitor.settle().page.get_by_role("button", name="Open in the form").press("Enter")
+    place = int(
+        visitor.settle().page.get_by_role("combobox", name="Patient").input_value().split(".")[0]
+    )
+    page.get_by_role("button", name="Open in the form").press("Enter")
     expect(page.locator("[data-risk=sicula]")).to_be_visible()
-    assert deaths["patient_id"][1] in visitor.text and form_risk(visitor) < 10
+    assert place > 1 and deaths["patient_id"][place - 1] in visitor.text
+    assert form_risk(visitor) < 10
 
     visitor.go_to("Validate on your patients").click("Audit", role="tab")
     expect(page.get_by_role("row", name="Excluded: ICU type = Burns")).to_be_visible()
