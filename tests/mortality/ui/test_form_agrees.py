@@ -88,6 +88,11 @@ def test_tables_with_extremes_si_units_and_gaps():
     assert_every_row_agrees(table.assign(age=random.integers(18, 95, rows)))
 
 
+def test_a_row_with_an_arrest_and_one_with_only_some_diseases_stated():
+    columns = {"heart_rate": [0, 90], "systolic_bp": [0, 85], "aids": ["", "no"], "age": 70}
+    assert_every_row_agrees(pd.DataFrame(columns))
+
+
 TIMELINE = pd.DataFrame(
     {
         "time": [1, 5, 9, 13],

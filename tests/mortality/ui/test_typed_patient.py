@@ -192,3 +192,13 @@ def test_with_no_physiology_there_is_a_reason_and_no_sicula_risk(layout):
     stated = facts(typed(**dict.fromkeys(HAS_NORMAL, NOT_MEASURED)), layout)
     shown = "".join((*answer_and_working(stated), for_notes(stated)))
     assert "No SICULA risk" in shown and 'data-risk="sicula"' not in shown and "nan%" not in shown
+
+
+@pytest.mark.parametrize(("name", "points"), [("heart_rate", 11), ("systolic_bp", 13)])
+def test_a_zero_is_an_arrest_and_takes_the_lowest_band(name, points):
+    analysis = typed(**{name: "0"})
+    assert analysis.faults(FIELDS) == {}
+    assert analysis.scored.scores["saps2"].points.loc[0, name] == points
+    assert analysis.risk["sicula_risk"] >= typed(**{name: "30"}).risk["sicula_risk"]
+    assert "arrest" in for_notes(facts(analysis))
+    assert list(typed(sodium="0").faults(FIELDS)) == ["sodium"]

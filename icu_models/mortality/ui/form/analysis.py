@@ -6,22 +6,21 @@ from typing import Any
 
 import pandas as pd
 
-from icu_models.clinical.worst import GRADED_DRUGS
-from icu_models.mortality.model.explain import Explanation, explain
+from icu_models.mortality.model.explain import Explanation, OutOfRange, explain, out_of_range
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.mortality.scoring import Scored, score_records
 from icu_models.mortality.ui.form.fields import GAS, Field
 from icu_models.mortality.ui.form.reading import Reading, read_entry
 from icu_models.mortality.ui.form.state import Entry, Origin
+from icu_models.variables.dictionary import VASOPRESSORS
 
 REQUIRED = ("age", "admission_type")
-# By a part of a first-day column's name, the fields whose change makes the file's value obsolete
-# even though the boxes give for that column what they gave before.
+# A change to a field makes a file's value obsolete in the first-day columns named after it, and
+# also in those with these parts in their names.
 _OUTDATED_BY = {
     "o2": ("ventilated", "high_flow_oxygen", "paco2", "spo2", *GAS),
     "urine": ("urine_output", "urine_hours", "weight"),
-    "gcs": ("gcs",),
-    "dose_unknown": GRADED_DRUGS,
+    **dict.fromkeys(("dose", "equivalent", "no_stop", "push_only"), (*VASOPRESSORS, "dobutamine")),
 }
 
 
@@ -52,7 +51,9 @@ class Analysis:
         return {
             column: value
             for column, (value, given) in self.origin.beyond_the_form.items()
-            if same(day[column].iloc[0], given) and not any(part in column for part in outdated)
+            if same(day[column].iloc[0], given)
+            and not column.startswith(tuple(changed))
+            and not any(part in column for part in outdated)
         }
 
     @cached_property
@@ -70,6 +71,15 @@ class Analysis:
     @cached_property
     def explanation(self) -> Explanation:
         return explain(self.model, self.scored.first_day)
+
+    @cached_property
+    def averaged(self) -> dict[str, bool]:
+        """By input, whether the risk is averaged over it."""
+        return self.model.design.unknown(self.scored.first_day).iloc[0].to_dict()
+
+    @cached_property
+    def beyond_training(self) -> list[OutOfRange]:
+        return out_of_range(self.model, self.scored.first_day)
 
     def slips(self, fields: dict[str, Field]) -> dict[str, str]:
         """What was typed in `fields` and cannot be used, by field."""

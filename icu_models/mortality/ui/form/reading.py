@@ -46,7 +46,7 @@ def number_in(field: Field, typed: Typed) -> float | None:
 
 
 def _read(answers: Entry) -> Reading:
-    cells = {"age": ""}
+    cells = {"age": "", "zero_is_arrest": "yes"}
     for name, answer in answers.items():
         cells |= _cells(FIELDS[name], answer)
     slips = {}

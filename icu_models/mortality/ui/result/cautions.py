@@ -3,7 +3,7 @@
 from icu_models.clinical.scores import caveats
 from icu_models.clinical.scores.registry import SCORES
 from icu_models.clinical.scores.score import Rules
-from icu_models.mortality.model.explain import OutOfRange, out_of_range
+from icu_models.mortality.model.explain import OutOfRange
 from icu_models.mortality.ui.form import wording
 from icu_models.mortality.ui.result.facts import Facts
 
@@ -36,7 +36,7 @@ def warnings(facts: Facts) -> list[str]:
         sentences.append("No admission type: the published scores count it as medical.")
     if origin and origin.left_out:
         sentences.append(f"Not used from the file: {origin.left_out}.")
-    return sentences + [_beyond(facts, one) for one in out_of_range(analysis.model, day)]
+    return sentences + [_beyond(facts, one) for one in analysis.beyond_training]
 
 
 def notes(facts: Facts) -> list[str]:

@@ -145,8 +145,7 @@ class Facts:
     def gaps(self) -> dict[str, str]:
         """The variables that were not entered, under what became of them."""
         further = _COMPARED if self.layout.every_score else ()
-        design = self.analysis.model.design
-        averaged = design.unknown(self.analysis.scored.first_day).iloc[0].to_dict()
+        averaged = self.analysis.averaged
         unmeasured = [name for name in INPUTS if not self.values(name)]
         found = {
             "Left at normal": [name for name in INPUTS if name in self.assumed],

@@ -62,10 +62,21 @@ def show_result(layout: Layout) -> None:
             st.html(_INVITATION)
     if st.session_state.pop(state.IS_NEW, False):
         st.html(_BRING_INTO_VIEW % id(analysis), unsafe_allow_javascript=True)
+    elif now and (analysis is None or now != analysis.entry):
+        _work_ahead(layout)
+
+
+def _work_ahead(layout: Layout) -> None:
+    """Score the form while the visitor pauses, so that Analyse only has to show the result."""
+    from icu_models.mortality.ui.result import view
+    from icu_models.mortality.ui.result.facts import Facts
+
+    if not (draft := _draft()).faults(layout.fields):
+        view.answer_and_working(Facts(draft, state.units(), layout))
 
 
 def _draft() -> "Analysis":
-    """What is in the form now. It is read while the visitor types, so Analyse finds that done."""
+    """What is in the form now, with all that has been worked out for it."""
     # Imported late, here and below, so that the form is usable before pandas has loaded.
     from icu_models.mortality.ui.form.analysis import Analysis
 
