@@ -22,16 +22,18 @@ from icu_models.mortality.ui.form.fields import (
     unit_choice,
     unit_of,
 )
+from icu_models.mortality.ui.form.reading import ZERO_IS_ARREST
+from icu_models.mortality.ui.form.unit_memory import own_units
 from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
 from icu_models.variables.records import Admissions
 
 
 def fill(scored: Scored, row: int, title: str, *, is_example: bool = False) -> None:
     """Replace what is in the form, and analyse it. Call this before the form is drawn."""
-    day = scored.first_day.iloc[row].to_dict()
+    day = scored.first_day.iloc[row].drop(ZERO_IS_ARREST).to_dict()
     state.reset()
     file_units = _units_in_file(scored, day)
-    if not st.session_state.get(state.OWN_UNITS):
+    if not own_units():
         st.session_state[state.UNITS] = PRESETS["US"] | file_units
     values = day | _gas(scored, row) | _urine(day)
     for field in FIELDS.values():

@@ -20,6 +20,7 @@ from icu_models.readers.read import read
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.records import Records
 
+ZERO_IS_ARREST = "zero_is_arrest"  # in a file, a 0 is more often a lost signal
 # A change of unit is no news to whoever chose the unit.
 _NOTE = re.compile(r'table: "(.+?)" (?!was converted)(.+)')
 _IN_A_FILE = "; the drug counts"  # as running; on the form an impossible dose must be mended
@@ -46,7 +47,7 @@ def number_in(field: Field, typed: Typed) -> float | None:
 
 
 def _read(answers: Entry) -> Reading:
-    cells = {"age": "", "zero_is_arrest": "yes"}
+    cells = {"age": "", ZERO_IS_ARREST: "yes"}
     for name, answer in answers.items():
         cells |= _cells(FIELDS[name], answer)
     slips = {}

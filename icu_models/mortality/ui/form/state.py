@@ -9,7 +9,7 @@ from icu_models.mortality.ui.form.fields import FIELDS, HAS_NORMAL, PRESETS, Fie
 
 ANALYSIS = "form-analysis"
 ORIGIN = "form-origin"
-UNITS = "form-units"  # those beside the boxes
+UNITS = "form-units"  # those beside the boxes, which may be a file's
 OWN_UNITS = "form-own-units"  # the visitor's choice, which no file overrides
 IS_NEW = "form-result-is-new"
 VIEW = "compare-view"
@@ -58,7 +58,7 @@ def absent_key(name: str) -> str:
 
 
 def units() -> Units:
-    return st.session_state.get(UNITS) or PRESETS["US"]
+    return st.session_state.get(UNITS) or st.session_state.get(OWN_UNITS) or PRESETS["US"]
 
 
 def entry() -> Entry:
@@ -120,5 +120,4 @@ def reset() -> None:
     """Empty the form for the next patient. The visitor's own units stay."""
     for field in FIELDS.values():
         clear(field)
-    st.session_state[ANALYSIS] = st.session_state[ORIGIN] = None
-    st.session_state[UNITS] = st.session_state.get(OWN_UNITS) or PRESETS["US"]
+    st.session_state[ANALYSIS] = st.session_state[ORIGIN] = st.session_state[UNITS] = None

@@ -5,7 +5,7 @@ import streamlit as st
 from icu_models.display.text import plain
 from icu_models.mortality.ui.form import state, wording
 from icu_models.mortality.ui.form.fields import FIELDS, PRESETS, UNIT_CHOICES, Field, Units, unit_of
-from icu_models.mortality.ui.form.unit_memory import recall_units
+from icu_models.mortality.ui.form.unit_memory import own_units, recall_units
 from icu_models.variables.dictionary import VARIABLES
 
 _PRESET = "units-preset"
@@ -58,7 +58,7 @@ def _follow_the_browser(shown: Units) -> None:
     for _, slot, _ in _relabelled(shown):
         state.put(slot, st.session_state[state.key(slot)], state.behind(slot))
     st.session_state[state.UNITS] = shown
-    if own := st.session_state[state.OWN_UNITS]:
+    if own := own_units():
         _change_units(own)
     st.rerun()
 
