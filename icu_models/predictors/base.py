@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from icu_models.errors import Refusal
@@ -44,6 +45,15 @@ def in_blocks(compute: Callable[[np.ndarray], np.ndarray], x: np.ndarray) -> np.
     """`compute(x)` a block of rows at a time, so that its wide arrays stay in the CPU's cache."""
     starts = range(0, max(len(x), 1), BLOCK_ROWS)
     return np.concatenate([compute(x[start : start + BLOCK_ROWS]) for start in starts])
+
+
+def distinct_rows(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct rows, and each row's place among them."""
+    place = np.zeros(len(x), np.int64)
+    for column in x.T:
+        codes, levels = pd.factorize(column, use_na_sentinel=False)
+        place = pd.factorize(place * len(levels) + codes)[0]
+    return x[np.unique(place, return_index=True)[1]], place
 
 
 class Predictor(ABC):

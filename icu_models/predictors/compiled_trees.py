@@ -37,7 +37,7 @@ def _ranked(
     for slot, (one, nodes, levels) in enumerate(zip(used, splits, thresholds, strict=True)):
         values = np.ascontiguousarray(x[:, one])
         ranks[2 * slot] = np.searchsorted(levels, values)  # NaN sorts last
-        ranks[2 * slot + 1] = np.where(np.isnan(values), 0, ranks[2 * slot])
+        ranks[2 * slot + 1] = ranks[2 * slot] * ~np.isnan(values)
         cut[nodes] = np.searchsorted(levels, number[nodes])
         lane[nodes] = 2 * slot + missing_left[nodes]
     return ranks, lane, cut

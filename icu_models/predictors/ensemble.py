@@ -29,5 +29,6 @@ class Ensemble(Predictor):
     def _sum(self, x: np.ndarray) -> np.ndarray:
         total = np.zeros(len(x))
         for member, weight in zip(self.members, self.weights, strict=True):
-            total += weight * member.predict(x)
+            if weight:
+                total += weight * member.predict(x)
         return total

@@ -76,19 +76,21 @@ class Basis:
         if self.fill is not None:
             filled = np.where(np.isnan(given), self.fill[:, None], given)
         design = np.ones((len(self), len(x)))
-        for shape, terms, columns, knots in self._groups:
+        for place, shape, terms, columns, knots in self._groups:
             if shape == Shape.MISSING:
-                design[terms] *= np.isnan(given[columns])
+                factor = np.isnan(given[columns])
             else:
-                design[terms] *= _shaped(filled[columns] - knots, shape)
+                factor = filled[columns]
+                factor = _shaped(np.subtract(factor, knots, out=factor), shape)
+            design[terms] = design[terms] * factor if place else factor
         return design.T
 
     @cached_property
-    def _groups(self) -> list[tuple[Shape, np.ndarray, np.ndarray, np.ndarray]]:
+    def _groups(self) -> list[tuple[int, Shape, np.ndarray, np.ndarray, np.ndarray]]:
         """The factors that one array operation can handle together."""
         return [
-            (shape, terms, columns[terms], knots[terms, None])
-            for columns, shapes, knots in zip(self.column.T, self.shape.T, self.knot.T, strict=True)
+            (place, shape, terms, self.column[terms, place], self.knot[terms, place, None])
+            for place, shapes in enumerate(self.shape.T)
             for shape in Shape
             if shape != Shape.ONE and len(terms := np.flatnonzero(shapes == shape))
         ]

@@ -11,7 +11,9 @@ from icu_models.predictors.linear import Basis, Factor, Linear, Shape
 def ramps(x: np.ndarray, steps: Sequence[int]) -> np.ndarray:
     """A column per step, where `steps` counts the steps of each column of `x`."""
     starts = np.concatenate([np.arange(count) for count in steps])
-    return (np.repeat(x, steps, axis=1) - starts).clip(0.0, 1.0)
+    climbed = np.repeat(x.T, steps, axis=0).astype(float, copy=False)
+    climbed -= starts[:, None]
+    return climbed.clip(0.0, 1.0, out=climbed).T
 
 
 def ramp_model(

@@ -39,9 +39,11 @@ class Bedside:
         risk = self.ensemble.predict(self.gaps.filled(graded))
         return log_odds(risk) * self.gaps.flattening(np.isnan(graded))
 
-    def bounds(self, values: Values) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def bounds(
+        self, values: Values, features: Values | None = None
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each stay's log-odds, and the low and high ends of their interval."""
-        features = self.design.features(values)
+        features = features or self.design.features(values)
         graded = self.design.graded(values, features)
         centre, of_gaps = self.margin(graded), 2 * Z_95**2 * self.gaps.variance(np.isnan(graded))
         # The fit is judged with each gap at normal, so that a gap can only add doubt.
@@ -57,8 +59,8 @@ class Bedside:
         return centre - lowest + strays, highest - centre + strays
 
     def _refit_variance(self, graded: np.ndarray) -> np.ndarray:
-        terms = np.column_stack([np.ones(len(graded)), ramps(graded, self.design.steps)])
-        return np.einsum("ij,ij->i", terms @ self.refit_covariance, terms)
+        terms = np.vstack([np.ones(len(graded)), ramps(graded, self.design.steps).T])
+        return np.einsum("ij,ij->j", self.refit_covariance @ terms, terms)
 
 
 def log_odds(risk: np.ndarray) -> np.ndarray:

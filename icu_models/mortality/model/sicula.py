@@ -25,7 +25,7 @@ from icu_models.mortality.model.header import checked_header
 from icu_models.mortality.model.inputs import Values
 from icu_models.mortality.model.summaries import WINDOWS, unscorable
 from icu_models.predictors import Ensemble, ModelFile
-from icu_models.predictors.base import logistic, require, require_numbers
+from icu_models.predictors.base import distinct_rows, logistic, require, require_numbers
 from icu_models.predictors.model_file import refusing
 from icu_models.progress import track
 from icu_models.readers.read import read
@@ -101,7 +101,7 @@ class SiculaModel:
         columns = self.design.first_day(table, scores)
         for name in track(FIRST_DAY_MODELS, "Estimating risks"):
             if name == BEDSIDE:
-                risks |= self._with_interval(self.design.given(table))
+                risks |= self._with_interval(self.design.given(table), columns)
             elif name in self.file.predictors:
                 risks[name] = self._predict(name, self.design.matrix(name, columns)).round(DECIMALS)
             else:
@@ -192,11 +192,14 @@ class SiculaModel:
                 require(x.shape[1] == predictor.n_columns, "a model takes other columns")
 
     def _predict(self, name: str, x: np.ndarray) -> np.ndarray:
-        return self.file.predictors[name].predict(x).clip(LEAST_RISK, 1 - LEAST_RISK)
+        # Many stays have the same points, and SL1's forests are slow.
+        distinct, place = distinct_rows(x) if name == "sl1_risk" else (x, slice(None))
+        return self.file.predictors[name].predict(distinct).clip(LEAST_RISK, 1 - LEAST_RISK)[place]
 
-    def _with_interval(self, values: Values) -> Values:
+    def _with_interval(self, values: Values, features: Values | None = None) -> Values:
         names = (BEDSIDE, "sicula_low", "sicula_high")
-        return dict(zip(names, map(self._calibrated, self.bedside.bounds(values)), strict=True))
+        bounds = self.bedside.bounds(values, features)
+        return dict(zip(names, map(self._calibrated, bounds), strict=True))
 
     def _where_assessed(self, risks: Values, table: pd.DataFrame) -> pd.DataFrame:
         lacking = self.design.lacks_physiology(table)
