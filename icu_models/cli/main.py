@@ -5,6 +5,7 @@ import os
 import sys
 from importlib import import_module
 
+from icu_models.cli.stopping import run_until_stopped
 from icu_models.cli.terminal import ProgressBars, tell
 from icu_models.errors import Refusal
 from icu_models.progress import listening
@@ -24,6 +25,10 @@ PAPERS = {"sicula": "Hospital mortality", "ldss": "Severity learned from compari
 
 def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    return run_until_stopped(lambda: _run(words))
+
+
+def _run(words: list[str]) -> int:
     args = _parser(words).parse_args(words)
     try:
         with ProgressBars() as bars, listening(bars):
@@ -37,8 +42,6 @@ def main(argv: list[str] | None = None) -> int:
         tell(f"icu-models: {error}")
     except MemoryError:
         tell("icu-models: out of memory. Split the input by stay, and run each part.")
-    except KeyboardInterrupt:
-        return 130
     else:
         return 0
     return 1

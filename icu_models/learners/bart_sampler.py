@@ -7,7 +7,8 @@ so whole passes over the rows, which the CPU does many at a time, beat lists of 
 import math
 
 import numpy as np
-from numba import njit
+
+from icu_models.predictors.compiling import compiled
 
 NODES = 64
 ABSENT, LEAF, SPLIT = 0, 1, 2
@@ -20,7 +21,6 @@ GROW_OR_PRUNE = 0.35  # each; the other proposals change a split
 # Residuals are whole multiples of this, so that their sums are the same in any order. With floats,
 # the compiler's choice of order sends the chain down another path.
 TICK = 2.0**-20
-compiled = njit(cache=True, nogil=True)
 
 
 class Chain:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from icu_models.predictors import Basis, Linear
+from icu_models.predictors.compiling import compiled
 from icu_models.predictors.newton import RIDGE, Fit
 
 
@@ -47,7 +47,7 @@ class LassoPenalty:
         return _lasso_step(information, gradient, beta, self.strength)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _lasso_step(
     information: np.ndarray, gradient: np.ndarray, beta: np.ndarray, lasso: float
 ) -> np.ndarray:

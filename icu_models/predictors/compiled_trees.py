@@ -1,7 +1,8 @@
 """Sums of trees for many rows. Importing this module imports numba."""
 
 import numpy as np
-from numba import njit
+
+from icu_models.predictors.compiling import compiled
 
 BLOCK_ROWS = 1024
 # Up to this size, testing every split on many rows at once beats following each row's path.
@@ -43,7 +44,7 @@ def _ranked(
     return ranks, lane, cut
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _sum_ranked(
     ranks: np.ndarray,
     bounds: np.ndarray,
