@@ -8,11 +8,13 @@ from typing import Any
 import pandas as pd
 
 from icu_models.mortality.model.sicula import SiculaModel
-from icu_models.mortality.scoring import score_records
+from icu_models.mortality.scoring import score_records, score_tables
+from icu_models.readers.batches import stacked
+from icu_models.readers.memory import require_room_for_all
 from icu_models.readers.read import read
-from icu_models.readers.yields import require_a_score, require_measurements
+from icu_models.readers.yields import require_measurements
 from icu_models.sepsis.model.severity import SeverityModel
-from icu_models.sepsis.trajectory import follow
+from icu_models.sepsis.trajectory import trajectory_tables
 from icu_models.variables.records import Records
 
 FilePath = str | PathLike[str]
@@ -36,10 +38,11 @@ def score(
     28
     """
     records = read(data, mapping=mapping, date_order=date_order)
-    scored = score_records(records, hours=hours, model=SiculaModel.load(_path(model)))
-    if _must_yield(data, records):
-        require_a_score(require_measurements(records), scored.refusals)
-    return _with_report(scored.details() if details else scored.table, records.report.lines())
+    fitted, must_yield = SiculaModel.load(_path(model)), _must_yield(data, records)
+    if must_yield:
+        require_measurements(records)
+    tables = score_tables(records, fitted, hours=hours, details=details, must_yield=must_yield)
+    return _with_report(stacked(tables), records.report.lines())
 
 
 def trajectory(
@@ -61,11 +64,12 @@ def trajectory(
     ['none', 'sirs']
     """
     records = read(data, mapping=mapping, date_order=date_order)
-    severity = SeverityModel.load(_path(model))
-    trajectory = follow(records, model=severity, assume_infection=assume_infection)
-    if _must_yield(data, records):
-        require_a_score(require_measurements(records), trajectory.problems)
-    return _with_report(trajectory.table, records.report.lines() + trajectory.notes())
+    severity, must_yield = SeverityModel.load(_path(model)), _must_yield(data, records)
+    if must_yield:
+        require_measurements(records)
+    lines = records.report.lines()
+    tables = trajectory_tables(records, severity, assume_infection, lines.extend, must_yield)
+    return _with_report(stacked(tables), lines)
 
 
 def validate(
@@ -105,7 +109,7 @@ def validate(
     records = read(data, mapping=mapping, date_order=date_order, outcomes=outcomes)
     fitted = SiculaModel.load(_path(model))
     validation = validate_scored(
-        score_records(records, hours=hours, model=fitted),
+        score_records(require_room_for_all(records), hours=hours, model=fitted),
         exclude=[Exclusion.parse(rule) for rule in _listed(exclude)],
         by=_listed(by),
         keep_readmissions=keep_readmissions,

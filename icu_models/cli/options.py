@@ -8,6 +8,7 @@ from pathlib import Path
 from icu_models.cli.terminal import tell
 from icu_models.errors import Refusal
 from icu_models.readers import read as reader
+from icu_models.readers.memory import require_room_for_all
 from icu_models.readers.sources.combine import merge_reports
 from icu_models.readers.yields import require_measurements
 from icu_models.variables.records import Records
@@ -32,12 +33,13 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_input(args: argparse.Namespace) -> Records:
+def read_input(args: argparse.Namespace, *, hourly: bool = False) -> Records:
+    """All the stays at once. `hourly` says that the work is on each of their hours."""
     records = reader.read(
         args.paths, mapping=args.mapping, date_order=args.date_order, outcomes=args.outcomes
     )
     tell(*records.report.lines(also_used=getattr(args, "risk", ())))
-    return records
+    return require_room_for_all(records, hourly=hourly)
 
 
 def read_batches(args: argparse.Namespace) -> Iterator[Records]:

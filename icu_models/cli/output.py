@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from icu_models.display.export import to_csv, to_excel
+from icu_models.display.export import check_fits_excel, to_csv, to_excel
 from icu_models.errors import Refusal
 
 _INPUT_OPTIONS = ("outcomes", "mapping", "model", "comparisons")
@@ -34,7 +34,11 @@ def write_tables(frames: Iterable[pd.DataFrame], args: argparse.Namespace) -> No
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.flush()
     elif Path(args.out).suffix.lower() == ".xlsx":
-        write_file(args.out, to_excel(pd.concat(frames)), args)
+        held = []
+        for frame in frames:
+            held.append(frame)
+            check_fits_excel(sum(map(len, held)), frame.shape[1])
+        write_file(args.out, to_excel(pd.concat(held)), args)
     else:
         write_file(args.out, chunks, args)
 

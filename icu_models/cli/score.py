@@ -3,13 +3,10 @@
 import argparse
 from pathlib import Path
 
-import pandas as pd
-
 from icu_models.cli.options import add_input_arguments, read_batches
 from icu_models.cli.output import add_table_argument, write_tables
 from icu_models.mortality.model.sicula import SiculaModel
-from icu_models.mortality.scoring import EXTENDED_WINDOWS, Scored, score_records
-from icu_models.readers.yields import require_a_score
+from icu_models.mortality.scoring import EXTENDED_WINDOWS, score_tables
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,10 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     model = SiculaModel.load(args.model)
-    parts = (score_records(part, hours=args.hours, model=model) for part in read_batches(args))
-    write_tables((_table(scored, args.details) for scored in parts), args)
-
-
-def _table(scored: Scored, details: bool) -> pd.DataFrame:
-    require_a_score(scored.records, scored.refusals)
-    return scored.details() if details else scored.table
+    tables = (
+        table
+        for records in read_batches(args)
+        for table in score_tables(records, model, hours=args.hours, details=args.details)
+    )
+    write_tables(tables, args)

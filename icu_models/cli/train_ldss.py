@@ -46,7 +46,7 @@ def add_cohort_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read_cohort(args: argparse.Namespace) -> Cohort:
-    records = read_input(args)
+    records = read_input(args, hourly=True)
     cohort = Cohort.of(records)
     if left_out := len(records.stays) - len(cohort.patient):
         tell(f"Left out {left_out:,} stays: children, unreadable, or reserved for testing.")

@@ -9,9 +9,8 @@ import pandas as pd
 from icu_models.cli.options import add_input_arguments, read_batches
 from icu_models.cli.output import add_table_argument, write_tables
 from icu_models.cli.terminal import tell
-from icu_models.readers.yields import require_a_score
 from icu_models.sepsis.model.severity import SeverityModel
-from icu_models.sepsis.trajectory import follow
+from icu_models.sepsis.trajectory import trajectory_tables
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +31,6 @@ def run(args: argparse.Namespace) -> None:
 def _tables(args: argparse.Namespace) -> Iterator[pd.DataFrame]:
     model = SeverityModel.load(args.model)
     for records in read_batches(args):
-        trajectory = follow(records, model=model, assume_infection=args.assume_infection)
-        require_a_score(records, trajectory.problems)
-        table = trajectory.table
-        tell(*trajectory.notes())
-        yield table
+        yield from trajectory_tables(
+            records, model, args.assume_infection, lambda notes: tell(*notes)
+        )

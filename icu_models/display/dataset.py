@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from icu_models.errors import Refusal
-from icu_models.readers.batches import memory_for
+from icu_models.readers import memory
 from icu_models.readers.files import Upload
 from icu_models.readers.mapping import FORMAT, Mapping
 from icu_models.readers.read import read
@@ -36,12 +36,16 @@ class Dataset:
     @cached_property
     def reading(self) -> Records | Refusal:
         try:
-            records = read(self.files, mapping=self.mapping, outcomes=self.outcomes)
+            with memory.within(memory.APP):
+                records = read(self.files, mapping=self.mapping, outcomes=self.outcomes)
+                # The pages hold every stay's results at once.
+                needed = int(memory.to_score(records, hourly=True).sum())
+                memory.require(needed)
         except Refusal as refusal:
             # Its traceback would hold on to all that had been parsed.
             refusal.__context__ = None
             return refusal.with_traceback(None)
-        self._result_bytes = memory_for(records)
+        self._result_bytes = needed
         return records
 
     @property

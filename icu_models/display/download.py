@@ -13,6 +13,7 @@ import streamlit as st
 
 from icu_models.display.shell import explain_error
 from icu_models.errors import Refusal
+from icu_models.readers import memory
 
 # The data is the file's name, a line break, and its content.
 _SAVE = """
@@ -41,7 +42,7 @@ def _offer(label: str, make: Callable[[], bytes], file_name: str, button: dict[s
     if not st.button(label, **button):
         return
     try:
-        with st.spinner("Preparing the file"):
+        with st.spinner("Preparing the file"), memory.within(memory.APP):
             content = make()
     except Refusal as refusal:
         explain_error(refusal)

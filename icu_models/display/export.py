@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from icu_models.errors import Refusal
+from icu_models.readers import memory
 
 DECIMALS = 6
 EXCEL_ROWS = 1_048_575
@@ -23,9 +24,13 @@ def to_csv(frame: pd.DataFrame, header: bool = True) -> bytes:
     return file.getvalue()
 
 
+def check_fits_excel(rows: int, columns: int) -> None:
+    if rows > EXCEL_ROWS or not memory.fits(memory.PER_EXCEL_CELL * rows * columns):
+        raise Refusal("This table is too large for an Excel file. Write it as CSV.")
+
+
 def to_excel(frame: pd.DataFrame) -> bytes:
-    if len(frame) > EXCEL_ROWS:
-        raise Refusal(f"{len(frame):,} rows do not fit in an Excel sheet. Write a CSV file.")
+    check_fits_excel(*frame.shape)
     # Without `in_memory` the workbook is assembled in temporary files.
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     file = BytesIO()

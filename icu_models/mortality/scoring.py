@@ -1,5 +1,6 @@
 """Records to severity scores and mortality risks, one row per stay."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from icu_models.clinical.scores.registry import SCORES, score_all
 from icu_models.clinical.scores.score import Score
 from icu_models.errors import Refusal
 from icu_models.mortality.model.sicula import NO_PHYSIOLOGY, SiculaModel
+from icu_models.readers.batches import in_batches
 from icu_models.variables.dictionary import DOSE_UNKNOWN
 from icu_models.variables.records import Records, Timelines
 
@@ -169,3 +171,15 @@ def score_records(records: Records, *, hours: int = 24, model: SiculaModel | Non
     if hours not in EXTENDED_WINDOWS:
         raise Refusal(f"extended_risk has a window of 24 or 48 hours, not {hours}.")
     return Scored(records, first_day(records), model or SiculaModel.load(), hours)
+
+
+def score_tables(
+    records: Records, model: SiculaModel, *, hours: int, details: bool, must_yield: bool = True
+) -> Iterator[pd.DataFrame]:
+    """What `icu-models score` prints, a group of stays at a time."""
+
+    def work(part: Records) -> tuple[pd.DataFrame, np.ndarray]:
+        scored = score_records(part, hours=hours, model=model)
+        return scored.details() if details else scored.table, scored.refusals
+
+    return in_batches(records, work, hourly=False, must_yield=must_yield)

@@ -1,37 +1,45 @@
-"""Records in groups of whole stays, so that the work on them needs little memory."""
+"""Works through records in groups of whole stays, so that the work needs little memory."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
+import pandas as pd
 
-from icu_models.readers import limits
+from icu_models.readers import limits, memory
 from icu_models.readers.sources.combine import subset
-from icu_models.variables.records import Records, Timelines
+from icu_models.readers.yields import require_a_score
+from icu_models.variables.records import Records
+
+# Gives a table, and for each stay why it has no score, or an empty string.
+Work = Callable[[Records], tuple[pd.DataFrame, np.ndarray]]
 
 
-def memory_for(records: Records, *, hourly: bool = True) -> int:
-    """About how many bytes it takes to score all the stays at once, and if `hourly` every hour."""
-    return int(_memory_by_stay(records, hourly).sum())
-
-
-def in_batches(records: Records, *, hourly: bool) -> Iterator[Records]:
+def in_batches(
+    records: Records, work: Work, *, hourly: bool, must_yield: bool = True
+) -> Iterator[pd.DataFrame]:
     """A stay's results do not depend on the other stays, so any grouping gives the same ones."""
-    batch = np.cumsum(_memory_by_stay(records, hourly)) // limits.BATCH_BYTES
-    if not batch.any():
-        yield records
-        return
-    for number in np.unique(batch):
-        yield subset(records, batch == number)  # type: ignore[type-var]
+    batch = np.cumsum(memory.to_score(records, hourly=hourly)) // limits.BATCH_BYTES
+    numbers = np.unique(batch).tolist() or [0]
+    reasons: list[str] = []
+    for number in numbers:
+        part = records if len(numbers) == 1 else subset(records, batch == number)  # type: ignore[type-var]
+        table, unscored = work(part)
+        reasons += unscored.tolist()
+        if must_yield and number == numbers[-1]:
+            require_a_score(records, reasons)
+        yield table
 
 
-def _memory_by_stay(records: Records, hourly: bool) -> np.ndarray:
-    count = len(records.stays)
-    values, hours = np.zeros(count), np.zeros(count)
-    for frame in records.observations.values() if isinstance(records, Timelines) else ():
-        stay = frame["stay"].to_numpy()
-        values += np.bincount(stay, minlength=count)
-        if hourly:
-            # Observations are in order, so a stay's last one is its latest.
-            last = np.flatnonzero(np.diff(stay, append=count))
-            hours[stay[last]] = np.fmax(hours[stay[last]], frame["hours"].to_numpy()[last])
-    return limits.BYTES_PER_STAY + limits.BYTES_PER_VALUE * values + limits.BYTES_PER_HOUR * hours
+def stacked(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """One table, made a column at a time so that it is never held twice."""
+    tables = list(batches)
+    if len(tables) == 1:
+        return tables[0]
+    columns = {}
+    for name in list(tables[0]):
+        parts = [table.pop(name) for table in tables]
+        if isinstance(parts[0].dtype, pd.CategoricalDtype):
+            columns[name] = pd.Series(pd.api.types.union_categoricals(parts))
+        else:
+            columns[name] = pd.concat(parts, ignore_index=True)
+    return pd.DataFrame(columns, copy=False)

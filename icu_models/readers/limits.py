@@ -16,8 +16,7 @@ MAX_STAY_DAYS = 300  # under a year, so that a mistyped year falls outside it
 MAX_STAY_HOURS = MAX_STAY_DAYS * 24
 MAX_HOURS = 20_000_000  # of all the stays in users' own timelines
 
-# What scoring takes, rounded up from measured peaks.
-BYTES_PER_STAY = 5_000
-BYTES_PER_VALUE = 60
-BYTES_PER_HOUR = 600
-BATCH_BYTES = 300 * MEGABYTE
+# The memory that data may take, as `memory.py` estimates it. The libraries take some more.
+COMMAND_BYTES = 3300 * MEGABYTE
+APP_BYTES = 1500 * MEGABYTE
+BATCH_BYTES = 500 * MEGABYTE

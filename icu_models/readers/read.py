@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from icu_models.errors import Refusal
 from icu_models.progress import track
+from icu_models.readers import memory
 from icu_models.readers.files import Member, Upload, members
 from icu_models.readers.mapping import FORMAT, Mapping
 from icu_models.readers.sheets.formats import frame_sheet, sheets_in
@@ -92,11 +94,19 @@ def _whole(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) ->
 
 
 def _sheets(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) -> list[Sheet]:
-    sheets = [sheet for file in track(files, "Reading") for sheet in sheets_in(file, mapping)]
-    return sheets + [
-        frame_sheet(f"table {number}" if len(frames) > 1 else "table", frame)
-        for number, frame in enumerate(frames, start=1)
-    ]
+    sheets, needed = [], 0
+    with memory.within(taken=sum(len(file.data) for file in files)):
+        for sheet in chain(
+            (sheet for file in track(files, "Reading") for sheet in sheets_in(file, mapping)),
+            (
+                frame_sheet(f"table {number}" if len(frames) > 1 else "table", frame)
+                for number, frame in enumerate(frames, start=1)
+            ),
+        ):
+            sheets.append(sheet)
+            needed += sheet.memory_needed
+            memory.require(needed)
+    return sheets
 
 
 def _with_outcomes(

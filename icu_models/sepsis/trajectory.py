@@ -1,5 +1,6 @@
 """Timelines to sepsis severity, stage and events, one row per stay and hour."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -23,6 +24,7 @@ from icu_models.clinical.vasopressors import EQUIVALENT
 from icu_models.clinical.worst import per_stay
 from icu_models.errors import Refusal
 from icu_models.progress import track
+from icu_models.readers.batches import in_batches
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.variables.dictionary import ADULT_AGE, DOSE_UNKNOWN
 from icu_models.variables.records import Records, Timelines
@@ -157,3 +159,21 @@ def follow(
     problems = phrases.joined(phrases.row_problems(records), phrases.listed(reasons))
     model = model or SeverityModel.load()
     return Trajectory(records, chart, hour_grid(chart), model, problems, assume_infection)
+
+
+def trajectory_tables(
+    records: Records,
+    model: SeverityModel,
+    assume_infection: bool,
+    take_notes: Callable[[list[str]], None],
+    must_yield: bool = True,
+) -> Iterator[pd.DataFrame]:
+    """What `icu-models trajectory` prints, a group of stays at a time."""
+
+    def work(part: Records) -> tuple[pd.DataFrame, np.ndarray]:
+        trajectory = follow(part, model=model, assume_infection=assume_infection)
+        table = trajectory.table
+        take_notes(trajectory.notes())
+        return table, trajectory.problems
+
+    return in_batches(records, work, hourly=True, must_yield=must_yield)

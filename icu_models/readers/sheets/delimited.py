@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from icu_models.errors import Refusal
-from icu_models.readers import limits
+from icu_models.readers import limits, memory
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheets.body import under_heading
 from icu_models.readers.sheets.cells import PADDING, Cells
@@ -31,6 +31,7 @@ def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     """None for a file with nothing in it."""
     height = max(data.count(b"\n"), data.count(b"\r"))
     check_size(name, height, 1)
+    memory.require(memory.PER_BYTE_OF_TEXT * len(data))
     # A table of numbers is no prose: the least possible sample turns off the guess by language.
     reading = charset_normalizer.from_bytes(data, steps=1, chunk_size=1, cp_isolation=ENCODINGS)
     if not reading:
@@ -46,6 +47,7 @@ def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     named = max(len(top[heading.row]), len(heading.headers))
     width = _usual_width(top, heading, named)
     check_size(name, height, width)
+    memory.require(memory.PER_BYTE_OF_TEXT * len(data) + memory.PER_CELL * height * width)
     columns, widths = _parse(name, text, separator, width)
     if '"' in text:
         _check_quotes(name, columns, separator)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from icu_models.errors import Refusal
-from icu_models.readers import limits
+from icu_models.readers import limits, memory
 from icu_models.readers.sheets.cells import Cells
 
 
@@ -23,6 +23,16 @@ class Sheet:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def memory_needed(self) -> int:
+        """About how many bytes it takes to turn the sheet into records."""
+        return sum(
+            memory.PER_CELL * len(cells)
+            + memory.PER_FILLED_CELL * int(cells.filled.sum())
+            + memory.PER_DISTINCT_CELL * len(cells.distinct)
+            for cells in self.columns.values()
+        )
 
     @cached_property
     def faulty(self) -> np.ndarray:
