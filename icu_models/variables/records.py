@@ -30,6 +30,7 @@ ROUTINE = frozenset(
     {"over a day before ICU admission", "after ICU discharge or death", "repeated"}
     | {"charted from the time of death on", "charted after ICU discharge"}
     | {"not a blood sample", "not an arterial sample", "cancelled or in error", "not given"}
+    | {"in no ICU stay", "not labelled as arterial", "a single dose, not an infusion"}
 )
 
 

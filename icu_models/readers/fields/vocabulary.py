@@ -13,6 +13,7 @@ from icu_models.variables.spelling import fold
 MOST_WORDS = 40  # more are free text, which nobody would map
 MOST_CODES = 10  # more are a quantity
 FEW_ROWS = 3
+MANY_ROWS = 8  # beside a single odd one
 _WHOLE = re.compile(r"(-?[0-9]+)([.,]0*)?")
 
 
@@ -34,7 +35,8 @@ def mapped_meanings(column: str, mapping: Mapping) -> dict[str, str]:
 
 def are_stray(counts: np.ndarray, total: int) -> bool:
     """Whether oddities, each seen so many times, are a few rows of many."""
-    return bool(counts.sum() * 8 <= total and (counts <= max(FEW_ROWS, total / 100)).all())
+    is_rare = counts.sum() * 20 <= total and (counts <= max(FEW_ROWS, total / 100)).all()
+    return bool(is_rare or (counts.sum() == 1 and total >= MANY_ROWS))
 
 
 def words_question(

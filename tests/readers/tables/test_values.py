@@ -73,7 +73,7 @@ def test_numbers_as_typed(header, column, typed, expected):
     [
         ("age", [">89", "> 89", "90+", "18 months", "67 y"], [90, 90, 90, 1.5, 67]),
         ("aids", ["Y", "TRUE", "1", "1.0", "no", "False", "0", ""], [1, 1, 1, 1, 0, 0, 0, None]),
-        ("aids", ["-1", "maybe", *"0" * 14], [None, None, *[0] * 14]),
+        ("aids", ["-1", "maybe", *"0" * 40], [None, None, *[0] * 40]),
         ("died", ["expired", "Alive", "unknown", ""], [1, 0, None, None]),
         ("sex", ["F", "Male", "1"], ["female", "male", None]),
         ("admission_type", ["Emergency surgery", "med"], ["unscheduled_surgical", "medical"]),
