@@ -35,10 +35,10 @@ def test_every_column_of_a_template_is_understood(name, row):
 
 def test_the_manuals_examples_are_read_whole():
     examples = re.findall(r"```csv\n(.*?)```", PAGE, re.DOTALL)
-    assert len(examples) == 4
+    assert len(examples) == 5
     for example in examples:
         report = read(Upload("example.csv", example.encode())).report
-        assert report.discards.empty
+        assert not report.left_out(routine=False)
         assert report.columns["variable"].all()
     (mapping,) = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
     assert Mapping.from_bytes(mapping.encode()).columns["Krea"].unit == "µmol/L"

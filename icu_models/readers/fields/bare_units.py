@@ -74,8 +74,9 @@ def _doubt(quantities: Quantities, patients: int) -> str:
         if impossible and not are_stray(np.array([impossible]), len(bare)):
             return f"has doses that are impossible in {variable.unit}"
         grades_at_one = field.name.endswith("epinephrine")
-        if grades_at_one and (bare == 1).all() and 2 < len(bare) < field.present.sum():
-            return "holds only 0 and 1, which may mean no and yes"
+        varies = len(bare) < field.present.sum() or np.ptp(bare) > 0
+        if grades_at_one and len(bare) > 2 and varies and not (bare % 1).any():
+            return "holds only whole numbers, which may be codes, or mean no and yes"
     elif variable.kind is Kind.VOLUME or field.name == "urine_daily":
         if bare.max() < 12 and np.median(bare) < 5 and (bare % 1 > 0).any():
             return "is too low for mL"

@@ -6,7 +6,7 @@ from icu_models.readers.fields.field import Field
 from icu_models.readers.labels import label_of
 from icu_models.readers.mapping import Mapping
 from icu_models.variables.answers import NO, RUNNING, STOPPED, YES
-from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.variables.dictionary import DOSE_UNKNOWN, UNDOSED_VASOPRESSORS, VARIABLES
 from icu_models.variables.spelling import fold
 from icu_models.variables.variable import Kind, tidy
 
@@ -23,6 +23,23 @@ def is_running(text: str) -> bool | None:
     return True if fold(text) in YES | RUNNING or is_range or is_drug else None
 
 
+def without_a_unit(field: Field, strange: np.ndarray, bare: np.ndarray) -> np.ndarray:
+    """The cells whose number, in a strange unit or in none, says only that the drug is running."""
+    given = field.values > 0
+    if field.name not in UNDOSED_VASOPRESSORS:
+        _report_running(field, given & strange, "a dose in no known unit")
+        return given & strange
+    undosed = given & (strange | bare)
+    if (unit := VARIABLES[field.name].unit) and undosed.any():
+        field.note(f"has numbers in no known unit, such as {unit}: {AT_LEAST}.")
+    return undosed
+
+
+def _report_running(field: Field, cells: np.ndarray, cause: str) -> None:
+    field.report(cells, f"{cause}; {AT_LEAST}")
+    field.values[cells] = DOSE_UNKNOWN
+
+
 def per_kilogram(field: Field, amounts: np.ndarray, divisor: np.ndarray | float) -> np.ndarray:
     per_kg = tidy(amounts / divisor)
     unknown = np.isnan(per_kg) & (amounts > 0)
@@ -36,8 +53,5 @@ def per_kilogram(field: Field, amounts: np.ndarray, divisor: np.ndarray | float)
 
 def keep_impossible_doses_running(field: Field) -> None:
     variable = VARIABLES[field.name]
-    too_high = variable.impossible(field.values) & (field.values > 0)
-    if too_high.any():
-        highest = (variable.possible or (0, np.inf))[1]
-        field.report(too_high, f"impossible: over {highest:g} {variable.unit}; {AT_LEAST}")
-        field.values[too_high] = DOSE_UNKNOWN
+    highest = (variable.possible or (0, np.inf))[1]
+    _report_running(field, field.values > highest, f"impossible: over {highest:g} {variable.unit}")

@@ -13,7 +13,7 @@ from icu_models.readers.fields.thousands import settled_values
 from icu_models.readers.fields.vocabulary import mapped_meanings, word_key
 from icu_models.readers.mapping import Mapping
 from icu_models.variables.answers import ANURIC, ROOM_AIR, is_missing
-from icu_models.variables.dictionary import DOSE_UNKNOWN, JUST_PAST, UNDOSED_VASOPRESSORS, VARIABLES
+from icu_models.variables.dictionary import DOSE_UNKNOWN, JUST_PAST, VARIABLES
 from icu_models.variables.spelling import fold
 from icu_models.variables.units import find_unit, units_of
 from icu_models.variables.variable import Kind, Unit, tidy
@@ -76,11 +76,7 @@ def read_quantities(field: Field, mapping: Mapping, *, gap: str = "") -> Quantit
     running = running[cells.codes]
     is_bare = (unit == BARE) & ~unknown & ~running
     if field.label.kind is Kind.INFUSION:
-        # A number in no known unit says only whether the drug is running.
-        undosed = (field.values > 0) & (unknown | (is_bare & (field.name in UNDOSED_VASOPRESSORS)))
-        if units and undosed.any():
-            field.note(f"has numbers in no known unit, such as {units[0].name}: {doses.AT_LEAST}.")
-        running |= undosed
+        running |= doses.without_a_unit(field, unknown, is_bare)
     else:
         known = f" in {' or '.join(unit.name for unit in units[:4])}" if units else ""
         field.leave_out(unknown, f"not a number{known}")
@@ -155,7 +151,7 @@ def convert(quantities: Quantities, weight: np.ndarray, interval: np.ndarray | f
         if field.name != "fio2" and (unit.factor != 1 or unit.needs in ("weight", "interval")):
             field.note(f"was converted from {unit.name}.")
     field.unit_shown = ", ".join(units[i].name for i in used) or field.label.unit or variable.unit
-    field.values[quantities.running] = DOSE_UNKNOWN
+    field.values[quantities.running & ~np.isnan(written)] = DOSE_UNKNOWN
     if field.label.kind is Kind.INFUSION:
         doses.keep_impossible_doses_running(field)
     _leave_out_impossible(field, written, place)

@@ -4,12 +4,13 @@ import re
 
 import numpy as np
 
+from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.quantities import Quantities
-from icu_models.readers.fields.vocabulary import MOST_WORDS, mapped_meanings
+from icu_models.readers.fields.vocabulary import MOST_WORDS, mapped_meanings, words_question
 from icu_models.readers.mapping import UNANSWERED, Mapping
 from icu_models.readers.question import LEAVE_OUT, Question, WordsQuestion
 from icu_models.variables.dictionary import VARIABLES
-from icu_models.variables.units import units_of
+from icu_models.variables.units import YES_OR_NO, units_of
 from icu_models.variables.variable import Kind
 
 HIGHEST_CODE = 6
@@ -47,14 +48,11 @@ def leave_out_classes(quantities: Quantities) -> None:
 def codes_question(quantities: Quantities, stays: int, mapping: Mapping) -> Question | None:
     """A few small whole numbers with no unit are more likely flags, classes or points."""
     field = quantities.field
-    numbers = field.values[field.present & quantities.is_bare]
-    if len(numbers) < 2 or field.name in _ARE_CODES or not 0 < numbers.max() <= 9:
-        return None
-    if (numbers % 1).any() or numbers.min() < 0 or mapped_meanings(field.column, mapping):
-        return None
-    codes = [str(code) for code in np.unique(numbers).astype(int)]
     if field.label.kind is Kind.INFUSION:
-        return _yes_and_no_question(quantities, codes, mapping)
+        return _drug_question(quantities, mapping)
+    numbers = field.values[field.present & quantities.is_bare]
+    if field.name in _ARE_CODES or not (codes := _codes(field, numbers, mapping)):
+        return None
     if not _are_codes(quantities, numbers, stays):
         return None
     target, units = field.label.target, units_of(field.name)
@@ -74,6 +72,14 @@ def codes_question(quantities: Quantities, stays: int, mapping: Mapping) -> Ques
         | (options or {"They are measurements": as_written}),
         mapping.with_column(field.column, ""),
     )
+
+
+def _codes(field: Field, numbers: np.ndarray, mapping: Mapping) -> list[str]:
+    """The numbers, if they are all single digits that the mapping does not explain."""
+    if len(numbers) < 2 or not 0 < numbers.max() <= 9 or numbers.min() < 0 or (numbers % 1).any():
+        return []
+    codes = [str(code) for code in np.unique(numbers).astype(int)]
+    return [] if mapped_meanings(field.column, mapping) else codes
 
 
 def _are_codes(quantities: Quantities, numbers: np.ndarray, stays: int) -> bool:
@@ -97,18 +103,21 @@ def _are_codes(quantities: Quantities, numbers: np.ndarray, stays: int) -> bool:
     return stays >= FEWEST_CELLS or bool(repeats and distinct[-1] <= 2 and impossible.any())
 
 
-def _yes_and_no_question(
-    quantities: Quantities, codes: list[str], mapping: Mapping
-) -> Question | None:
-    """With no 0 for the patients who are off the drug, 2 is likely to mean no."""
+def _drug_question(quantities: Quantities, mapping: Mapping) -> Question | None:
+    """About unknown words, or a 2 that may mean no, since no patient has a 0."""
     field = quantities.field
-    is_a_flag = not units_of(field.name)
+    sheet, target = field.sheet.name, field.label.target
+    if len(field.rows) > 1 and (unread := field.lost & ~field.present).any():
+        is_word = np.bincount(field.cells.codes[unread], minlength=len(field.cells.distinct)) > 0
+        meanings = np.where(is_word, UNANSWERED, "a dose").tolist()
+        return words_question(sheet, field.column, target, field.cells, meanings, mapping)
+    is_a_flag = not units_of(field.name) or field.label.unit == YES_OR_NO.name
+    numbers = field.values[field.present & (quantities.is_bare | is_a_flag)]
+    codes = _codes(field, numbers, mapping)
     if not ({"2"} if is_a_flag else {"1", "2"}) <= set(codes) <= {"1", "2", "3", "8", "9"}:
         return None
     if not is_a_flag and ("3" in codes or re.search(r"[(\[].*/", field.column)):
         return None
-    target = field.label.target
-    words = dict.fromkeys(codes, UNANSWERED)
-    question = WordsQuestion(field.sheet.name, field.column, target, words, mapping)
+    question = WordsQuestion(sheet, field.column, target, dict.fromkeys(codes, UNANSWERED), mapping)
     question.options["They are doses"] = question.answered({code: code for code in codes})
     return question

@@ -23,8 +23,11 @@ from tests.readers.tables.made_up import causes, charted, points, read_columns, 
         ("creatinine", [0, 1, 4, 2]),
         ("bilirubin", [1, 2, 1, 3, 1, 2]),
         ("INR", [1, 2, 1, 2, 2, 1]),
-        ("noradrenaline", [1, 2, 2]),
+        ("dopamine", [1, 2, 2]),
+        ("noradrenaline", [0, 1, 3, 2]),
+        ("dopamine (yes/no)", [1, 2, 2]),
         ("pressors", [2, 2, 2]),
+        ("pressors", ["used", "not used", "used"]),
     ],
 )
 def test_codes_are_asked_about_and_every_answer_settles_it(header, codes):
@@ -141,6 +144,12 @@ def test_a_dose_is_converted_or_still_counts(dose, unit, end, expected):
     header = "time,variable,value,unit,end_time"
     records = read_lines(header, "0,weight,80,,", f"0,noradrenaline,{dose},{unit},{end}")
     assert charted(records, "norepinephrine")[0][2] == pytest.approx(expected)
+
+
+def test_a_dose_that_only_counts_as_running_is_reported_with_its_row():
+    records = read_columns({"noradrenaline (ug/kg/min)": ["0.1 amp", 32]})
+    assert values(records, "norepinephrine_max") == [DOSE_UNKNOWN] * 2
+    assert points(records)["problem"].str.contains("counts as running").all()
 
 
 def test_a_push_of_adrenaline_is_no_infusion():
