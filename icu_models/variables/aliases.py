@@ -144,6 +144,7 @@ _VARIANTS = {
     ("died", "opposite"): "survived, alive, survivor, survived to discharge, hospital survival",
     ("status", "void"): "cancelled, canceled, cancel reason, error, entered in error, deleted,"
     " is deleted, invalid",
+    ("status", "kept"): "given, administered, valid, is valid",
     ("infection", "whole stay"): "SepsisLabel",
     # Each of these is one way to be ventilated or sedated, so several may stand side by side.
     ("ventilated", "any"): "intubated, invasive ventilation, CPAP, NIV, BiPAP,"

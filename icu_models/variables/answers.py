@@ -61,7 +61,7 @@ _CHOICE_WORDS = {
 # A device's name is made of these alone, so that "off ventilator" and "weaning" are asked about.
 _VENTILATORS = (
     "ventilat(?:ed|or|ion)|vent|intubated|(?:non)?invasive|cpap|bipap|niv|nippv|imv|simv|cmv|psv"
-    "|pcv|vcv|prvc|aprv|ac|pressure(?:support|control)|volumecontrol|assistcontrol|ett|vni"
+    "|ps|pc|vc|peep|pcv|vcv|prvc|aprv|ac|pressure(?:support|control)|volumecontrol|assistcontrol|ett|vni"
     "|endotracheal"
 )
 _HIGH_FLOWS = "hfnc|hfno|hfot|nhf|highflow|hiflow?|optiflow|airvo|vapotherm|ohd|hautdebit"

@@ -8,13 +8,16 @@ _DEATH = (
 )
 _SURVIVAL = "surviv(?:al|ed|or)|alive|uberlebt|vivant"
 _HOSPITAL = "hosp(?:ital|italier|italiere|italaria)?|hopital|krankenhaus|ziekenhuis"
-_BESIDE = "in|intra|at|on|to|of|im|al|during|stay|discharge|flag|final|actual|ultimate|acute|status"
+_BESIDE = (
+    "in|intra|at|on|to|of|im|al|during|stay|discharge|status|flag|flg|ind|final|actual|ultimate"
+    "|acute"
+)
 
 _HOSPITAL_OUTCOME = re.compile(
     f"(?=.*(?:{_HOSPITAL}))(?=.*(?:{_DEATH}|{_SURVIVAL}|status.*discharge))"
     f"(?:{_DEATH}|{_SURVIVAL}|{_HOSPITAL}|{_BESIDE})+"
 )
-_ANY_OUTCOME = re.compile(f"{_DEATH}|{_SURVIVAL}")
+_ANY_OUTCOME = re.compile(f"{_DEATH}|{_SURVIVAL}|disposition")
 _ABOUT_AN_OUTCOME = re.compile("pred|risk|prob|expected|date|time|cause|place|brain|space|width")
 
 

@@ -37,11 +37,12 @@ _STATUSES = {
     "done": "done, final, finalised, finalized, finished, finished running, completed, complete,"
     " preliminary, amended, corrected, modified, changed, verified, verify, validated, valid,"
     " auth verified, authorised, confirmed, resulted, reported, signed, OK, active, in progress,"
-    " running, going, given, administered, start, started, restarted, resumed, new, new bag, bolus,"
-    " flushed, rate change, dose change, change dose/rate, rate verify, charted, recorded,"
-    " normal, abnormal, high, low, critical, H, L, validé, administré, terminé, validiert,"
-    " endgültig, gegeben, definitief, gegeven",
+    " running, infusing, going, given, administered, start, started, restarted, resumed, new,"
+    " new bag, bolus, flushed, rate change, dose change, change dose/rate, rate verify, charted,"
+    " recorded, normal, abnormal, high, low, critical, H, L, validé, administré, terminé,"
+    " validiert, endgültig, gegeben, definitief, gegeven",
 }
+_SUBJECTS = _words("order result test entry record row was is")
 _STATUS_OF = {fold(t): status for status, texts in _STATUSES.items() for t in texts.split(", ")}
 
 
@@ -56,7 +57,7 @@ def specimen_meaning(text: str, *, strictly: bool = False) -> str | None:
 
 def status_meaning(text: str, *, strictly: bool = False) -> str | None:
     """Unless `strictly`, a reason may follow: "Cancelled: haemolysed"."""
-    said = words(text)
+    said = [word for word in words(text) if word not in _SUBJECTS]
     if whole := _STATUS_OF.get("".join(said)):
         return whole
     openings = (_STATUS_OF.get("".join(said[:count])) for count in (3, 2, 1))

@@ -14,6 +14,7 @@ from icu_models.variables.units import YES_OR_NO, units_of
 from icu_models.variables.variable import Kind
 
 HIGHEST_CODE = 6
+GAP_CODES = (-999, -99, -9, -1, 9, 99, 999, 9999)
 FEWEST_CELLS = 3
 FEWEST_STAYS = 5  # where the numbers could also be true
 _ARE_CODES = ("gcs_eye", "gcs_verbal", "gcs_motor", "urine_hours")
@@ -51,6 +52,8 @@ def codes_question(quantities: Quantities, stays: int, mapping: Mapping) -> Ques
     if field.label.kind is Kind.INFUSION:
         return _drug_question(quantities, mapping)
     numbers = field.values[field.present & quantities.is_bare]
+    is_gap = np.isin(numbers, GAP_CODES)
+    numbers = numbers[~is_gap] if is_gap.sum() * 2 < len(numbers) else numbers
     if field.name in _ARE_CODES or not (codes := _codes(field, numbers, mapping)):
         return None
     if not _are_codes(quantities, numbers, stays):
@@ -86,10 +89,11 @@ def _are_codes(quantities: Quantities, numbers: np.ndarray, stays: int) -> bool:
     field = quantities.field
     variable, distinct = VARIABLES[field.name], np.unique(numbers)
     impossible = variable.impossible(distinct)
-    if len(numbers) < FEWEST_CELLS or distinct[0] > 1 or distinct[-1] > HIGHEST_CODE:
+    far_below_normal = len(distinct) > 1 and distinct[-1] * 5 <= (variable.normal or 0)
+    if len(numbers) < FEWEST_CELLS or distinct[-1] > HIGHEST_CODE:
         return False
-    if impossible.all():
-        return False  # each is left out as it is
+    if impossible.all() or not (distinct[0] <= 1 or far_below_normal):
+        return False
     if variable.kind is Kind.VOLUME and field.name != "urine_output":
         return True
     repeats = len(numbers) >= 2 * len(distinct)
@@ -98,7 +102,8 @@ def _are_codes(quantities: Quantities, numbers: np.ndarray, stays: int) -> bool:
     if variable.normal is not None and variable.normal <= HIGHEST_CODE and not impossible.any():
         in_a_run = len(distinct) > 1 and (np.diff(distinct) == 1).all()
         has_decimals = field.cells.matching(r"[.,]\d").any() and distinct[0] > 0
-        return bool(in_a_run and repeats and stays >= FEWEST_STAYS and not has_decimals)
+        enough = stays >= (FEWEST_STAYS if distinct[0] else FEWEST_CELLS)
+        return bool(in_a_run and repeats and enough and not has_decimals)
     # One patient can stay anuric, or without white cells, but a cohort cannot.
     return stays >= FEWEST_CELLS or bool(repeats and distinct[-1] <= 2 and impossible.any())
 

@@ -29,7 +29,9 @@ def join(tables: list[Table], mapping: Mapping, notes: list[str]) -> Roster:
         if founder.is_stay_per_row and t.is_stay_per_row and _continues(founder, t)
     ]
     if lists and (repeated := roster.enrol(lists)):
-        notes.append(f"{repeated:,} of the rows repeat a stay. Each stay counts once.")
+        notes.append(
+            f"Each stay counts once, though it is listed again in {repeated:,} of the rows."
+        )
     for table in (table for table in tables if table not in lists):
         if _has_ids(table):
             before = len(roster)

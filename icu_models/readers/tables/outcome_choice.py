@@ -10,7 +10,7 @@ from icu_models.readers.tables.table import Table
 from icu_models.variables.outcome_names import may_be_an_outcome, names_the_hospital
 from icu_models.variables.spelling import fold
 
-MOST_ANSWERS = 4  # died, survived, unknown and empty
+MOST_ANSWERS = 12  # in a column that may be an outcome
 
 
 def choose_outcome(tables: list[Table], mapping: Mapping, notes: list[str]) -> Question | None:
@@ -60,8 +60,8 @@ def _question(table: Table, field: Field, mapping: Mapping) -> Question | None:
 
 
 def _differ(one: Cells, other: Cells) -> bool:
-    """Whether they divide the rows differently, whatever words they use."""
+    """Whether they divide the rows differently, whatever words they use and however many."""
     both = one.filled & other.filled
     ours, theirs = one.codes[both].astype(np.int64), other.codes[both]
     pairs = len(np.unique(ours * len(other.distinct) + theirs))
-    return pairs > min(len(np.unique(ours)), len(np.unique(theirs)))
+    return pairs > max(len(np.unique(ours)), len(np.unique(theirs)))

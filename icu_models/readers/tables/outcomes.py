@@ -44,6 +44,7 @@ def add_outcomes(records: Records, sheets: list[Sheet], mapping: Mapping) -> int
     }
     added = account(tables, [f"{n:,} of the stays {what}." for what, n in counts.items() if n > 0])
     report.notes += added.notes
+    report.meanings |= added.meanings
     report.columns = pd.concat([report.columns, added.columns], ignore_index=True)
     if len(added.discards):
         report.discards = pd.concat([report.discards, added.discards], ignore_index=True)

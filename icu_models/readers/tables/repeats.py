@@ -8,6 +8,7 @@ from icu_models.readers.tables.table import Table
 from icu_models.variables.spelling import fold
 
 ENOUGH_VALUES = 4  # for two rows with no more than a patient in common to be the same
+ENOUGH_PATIENTS = 3  # with equal rows, for fewer values to do
 
 
 def stay_numbers(tables: list[Table]) -> np.ndarray:
@@ -16,13 +17,16 @@ def stay_numbers(tables: list[Table]) -> np.ndarray:
     if len(tables) == 1 and tables[0].stay_count == count:
         return np.arange(count)
     rows = pd.concat(map(_identities, tables), ignore_index=True)
-    is_alone = (rows["patient_id"] + rows["stay_id"] == "") | (rows["values"] == 1)
+    count_of_values = rows.pop("count")
+    doubled = rows["patient_id"][rows.duplicated() & (count_of_values > 1)].nunique()
+    enough = 2 if doubled >= ENOUGH_PATIENTS else ENOUGH_VALUES
+    is_alone = (rows["patient_id"] + rows["stay_id"] == "") | (count_of_values < enough)
     rows["alone"] = np.where(is_alone, np.arange(count), -1)
     return rows.groupby(list(rows), sort=False, dropna=False).ngroup().to_numpy()
 
 
 def _identities(table: Table) -> pd.DataFrame:
-    """`values` is 0 where the rest names one stay, 1 where nothing does, and else their hash."""
+    """`values` is their hash, or 0 where the rest names one stay. `count` is their number."""
     ids = {role: table.key(role) for role in ("patient_id", "stay_id")}
     rows = pd.DataFrame(
         {role: "" if cells is None else cells.per_row() for role, cells in ids.items()},
@@ -38,7 +42,7 @@ def _identities(table: Table) -> pd.DataFrame:
     # A later export may have learnt the outcome.
     fields = sorted((f for f in table.fields if f.name != "died"), key=lambda f: f.label.target)
     values = pd.DataFrame({i: f.per_row() for i, f in enumerate(fields)}, index=rows.index)
-    telling = has_id | has_date | (values.notna().sum(axis=1) >= ENOUGH_VALUES)
     digest = pd.util.hash_pandas_object(values.assign(row=0), index=False).to_numpy()
-    rows["values"] = np.where(names_a_stay, 0, np.where(telling, digest, 1))
-    return rows.assign(values=rows["values"].mask(table.sheet.faulty, 1))
+    rows["values"] = np.where(names_a_stay, 0, digest)
+    count = np.where(has_id | has_date, ENOUGH_VALUES, values.notna().sum(axis=1))
+    return rows.assign(count=np.where(table.sheet.faulty, 0, count))

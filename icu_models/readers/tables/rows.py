@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -24,8 +25,10 @@ from icu_models.variables.row_words import ARTERIAL_ONLY, specimen_meaning, stat
 from icu_models.variables.spelling import fold, words
 from icu_models.variables.variable import Kind
 
+CANCELLED = "cancelled or in error"
 MOST_KINDS = 60  # in a column that is recognised by its words alone
 _ABOUT_THE_STAY = re.compile("infect|seps|focus|culture|diagnos|admission|surg|operat|access")
+_FLAGS = {"void": ("done", "cancelled"), "kept": ("cancelled", "done")}  # for no, and for yes
 _RUNS = (Kind.INFUSION, Kind.STATE)
 _GIVEN = (*_RUNS, Kind.VOLUME, Kind.MARK)
 
@@ -64,11 +67,21 @@ def screen_rows(table: Table, mapping: Mapping) -> list[Question | None]:
                 questions.append(words_question(name, header, role.name, said, meanings, mapping))
                 _apply(role, table, header, _by_row(table, rows, said, meanings))
                 break
+            if role is STATUS and table.is_long:
+                # Among remarks, only a plain "entered in error" says anything about its row.
+                void = [status_meaning(text, strictly=True) == "cancelled" for text in cells.texts]
+                table.drop(np.array(void)[cells.codes], CANCELLED, partial(_is_an_entry, table))
     named_venous = {"venous", "vbg"} & set(words(table.sheet.name.rpartition("/")[2]))
     if named_venous and "specimen" not in table.roles.values():
         cause = "not an arterial sample, by the name of its file"
         table.drop(np.ones(len(table.sheet), bool), cause, lambda f: f.name in ARTERIAL_ONLY)
     return questions
+
+
+def _is_an_entry(table: Table, field: Field) -> bool:
+    """An age that stands beside a cancelled entry is still the patient's age."""
+    is_beside = field.column in table.sheet.columns and not field.label.is_charted
+    return table.is_stay_per_row or not is_beside
 
 
 def _rows_of(fields: list[Field], table: Table) -> np.ndarray:
@@ -106,15 +119,18 @@ def _shows_by_its_words(role: Role, table: Table, cells: Cells, rows: np.ndarray
             f for f in table.fields if f.label.kind is Kind.MEASUREMENT and not role.concerns(f)
         ]
         return not (meanings[cells.codes[_rows_of(vital, table)]] == "not blood").any()
-    return table.is_long
+    return table.is_long or ("cancelled" in known and len(set(meanings[cells.codes[rows]])) > 1)
 
 
 def _meanings(role: Role, label: Label, said: Cells, mapped: dict[str, str]) -> list[str]:
     def own(text: str) -> str | None:
-        if label.variant != "void":
+        if not label.variant:
             return role.meaning(text)
-        is_set = word_key(text) in YES or text.strip("0.,").isdigit()
-        return "cancelled" if is_set else "done" if word_key(text) in {*NO, "0"} else None
+        if word_key(text) in {*NO, "0"}:
+            return _FLAGS[label.variant][0]
+        return (
+            _FLAGS[label.variant][1] if word_key(text) in YES or word_key(text).isdigit() else None
+        )
 
     return [
         mapped.get(word_key(text)) or own(text) or (UNKNOWN if is_missing(text) else UNANSWERED)
@@ -152,11 +168,17 @@ def _apply(role: Role, table: Table, header: str, rows: dict[str, np.ndarray]) -
     table.unused.remove(header)
     table.roles[header] = role.name
     effects: dict[str, tuple[str, Callable[[Field], bool]]] = {
-        UNANSWERED: (f"its {role.name} is not known", role.concerns),
+        UNANSWERED: (
+            f"its {role.name} is not known",
+            lambda field: role.concerns(field) and _is_an_entry(table, field),
+        ),
         "not blood": ("not a blood sample", role.concerns),
         "venous blood": ("not an arterial sample", lambda field: field.name in ARTERIAL_ONLY),
-        "cancelled": ("cancelled or in error", role.concerns),
-        "not given": ("not given", lambda field: table.is_long or field.label.kind in _GIVEN),
+        "cancelled": (CANCELLED, partial(_is_an_entry, table)),
+        "not given": (
+            "not given",
+            lambda f: f.column not in table.sheet.columns or f.label.kind in _GIVEN,
+        ),
     }
     if "stopped" in rows and table.is_timed:
         _stop(table, rows["stopped"])

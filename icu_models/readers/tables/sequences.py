@@ -10,6 +10,7 @@ from icu_models.readers.tables.table import Table
 from icu_models.variables.variable import Kind, tidy
 
 CORRECTION = 0.9  # a total that falls less far than this was corrected, and not started again
+SPARSE_CHART_HOURS = 16  # a day's total may be charted only four times
 EPISODE_GAP_HOURS = 24
 
 
@@ -35,27 +36,30 @@ def undo_running_total(
     cells, follows = _in_order(table, field, hours)
     totals = field.values[cells]
     before = np.where(follows, np.roll(totals, 1), 0)
+    gap = np.where(follows, np.diff(hours[field.rows[cells]], prepend=np.nan), np.nan)
     if not said and field.label.variant != "running total":
-        return _question(field, mapping) if _keeps_rising(totals, before, follows) else None
+        return _question(field, mapping) if _keeps_rising(totals, before, gap) else None
     restarts = totals < before * CORRECTION
     volumes = tidy(np.where(restarts, totals, np.maximum(totals - before, 0)))
     # A row that was exported twice must still count as a repeat.
-    again = follows & (totals == before) & (np.diff(hours[field.rows[cells]], prepend=np.nan) == 0)
+    again = (totals == before) & (gap == 0)
     field.values[cells] = volumes[np.maximum.accumulate(np.where(again, 0, np.arange(len(cells))))]
     field.note("was read as a running total, which starts again where it falls.")
     return None
 
 
-def _keeps_rising(totals: np.ndarray, before: np.ndarray, follows: np.ndarray) -> bool:
+def _keeps_rising(totals: np.ndarray, before: np.ndarray, gap: np.ndarray) -> bool:
     """Volumes fall about as often as they rise. A total falls only when it starts again."""
-    rises, falls = follows & (totals > before), follows & (totals < before)
+    rises, falls = (gap >= 0) & (totals > before), (gap >= 0) & (totals < before)
     restarts = (falls & (totals < before * 0.6)).sum()
     if not rises.any() or (falls.sum() - restarts) * 20 > rises.sum():
         return False
-    has_grown = totals.max() >= 3 * np.median(np.maximum(totals - before, 0)[rises]) and (
-        totals.max() >= 2.5 * totals[totals > 0].min()
-    )
-    return bool(rises.sum() >= 2.5 * restarts + (4 if has_grown else 7))
+    step, first = np.median((totals - before)[rises]), totals[totals > 0].min()
+    if totals.max() < max(3 * step, 2.5 * first):
+        needed = 7  # a total would have grown more
+    else:
+        needed = 3 if np.nansum(gap) >= SPARSE_CHART_HOURS else 4
+    return bool(rises.sum() >= needed + 2.5 * restarts)
 
 
 def _question(field: Field, mapping: Mapping) -> Question:

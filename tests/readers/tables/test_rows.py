@@ -16,6 +16,8 @@ from tests.readers.tables.made_up import causes, charted, read_lines, upload, va
         ("Etat", "Validé", "Annulé"),
         ("Befundstatus", "", "storniert"),
         ("error", "0", "1"),
+        ("valid", "yes", "no"),
+        ("Lab state", "Final", "Order Cancelled"),
         ("Deleted", "FALSE", "TRUE"),
     ],
 )
@@ -25,6 +27,14 @@ def test_a_row_that_never_happened_is_left_out_whatever_its_column_is_called(hea
         records = read(source)
         assert charted(records, "potassium") == [(0, 2, 4.1)]
         assert (records.report.left_out(routine=True), records.report.unused_columns) == (1, [])
+
+
+def test_a_remark_or_an_unnamed_column_can_cancel_a_row_but_not_the_age_beside_it():
+    remarks = ("50,1,K,7.9,entered in error", ",2,K,4,calm", ",3,K,4,rechecked", ",4,K,4,seen")
+    long = read_lines("age,time,test,value,comment", *remarks)
+    wide = read_lines("age,time,K,row", "50,1,7.9,deleted", ",2,4,", ",3,4,", ",4,4,")
+    for records in (long, wide):
+        assert (values(records, "age"), len(charted(records, "potassium"))) == ([50], 3)
 
 
 def test_a_wide_row_that_was_not_given_keeps_its_vital_signs():
@@ -101,6 +111,9 @@ def test_with_no_more_than_a_patient_in_common_only_equal_rows_are_one_stay():
     rows = ("a,50,80,120,15", "a,50,80,120,15", "a,50,95,120,15")
     assert values(read_lines("id,age,HR,SBP,GCS", *rows), "heart_rate_max") == [80, 95]
     assert len(read_lines("x,age,HR,SBP,GCS", *rows).stays) == 3
+    short = ["a,50,80", "b,60,90", "c,70,85"]
+    assert len(read_lines("id,age,HR", *short, *short).stays) == 3
+    assert len(read_lines("id,age,HR", *short, short[0]).stays) == 4
 
 
 def test_an_encounter_may_hold_two_stays_but_a_stay_has_one_set_of_values():

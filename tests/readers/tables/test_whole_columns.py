@@ -16,6 +16,8 @@ from tests.readers.tables.made_up import causes, charted, points, read_columns, 
     [
         ("resp", [0, 1, 1, 0]),
         ("urine", [1, 3, 2]),
+        ("UOP", [2, 3, 3, 99, 2]),
+        ("bilirubin", [0, 1, 1, 0]),
         ("platelets", [0, 2, 4, 0]),
         ("GCS", [0, 1, 3, 4]),
         ("FiO2", [0, 1, 1]),
@@ -51,6 +53,7 @@ def test_codes_in_a_timeline_are_asked_about():
         {"gcs": [15] * 9, "creatinine": [1] * 9, "lactate": [1] * 9, "fio2": [1] * 9},
         {"gcs": [3, 4, 3, 5], "gcs_eye": [1, 1, 1, 2], "potassium": [3, 4, 5, 4]},
         {"creatinine": [1, 2, 3], "lactate": [1, 2, 1], "urine": [0, 0, 0]},
+        {"wbc": [4, 5, 6], "gcs": [3, 3, 3], "bun": [5, 6, 6], "base excess": [-1, 0, 1]},
         {"creatinine": ["1.0", "2.0"] * 4},
         {"urine (mL)": [1, 2, 3], "vasopressors": [0, 1, 2]},
         {"time": range(6), "urine": [2, 0, 1, 0, 3, 0], "lactate": [1, 1, 2, 2, 3, 3]},
@@ -115,6 +118,11 @@ def test_a_running_total_is_asked_about_and_gives_back_its_volumes(seed):
 def test_a_header_can_say_whether_it_is_a_running_total(header, last):
     records = read_columns({"time": range(8), header: range(30, 241, 30)})
     assert charted(records, "urine_output")[-1] == (0, 7, last)
+
+
+def test_a_total_that_is_charted_four_times_a_day_is_asked_about():
+    with pytest.raises(Question, match="running total"):
+        read_columns({"time": [6, 12, 18, 24], "urine": [90, 180, 270, 360]})
 
 
 def test_no_urine_is_zero_unless_none_marks_every_gap():
