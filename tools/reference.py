@@ -82,6 +82,8 @@ def _values(variable: Variable) -> str:
     if variable.choices:
         named = ", ".join(f"`{choice}`" for choice in variable.choices[:3])
         return named + (", ..." if len(variable.choices) > 3 else "")
+    if variable.name in ("antibiotic", "culture"):
+        return "yes/no, or a name"
     kind = Kind.TEXT if variable.name == "event" else variable.kind
     kind = Kind.FLAG if kind in (Kind.STATE, Kind.MARK) else kind
     return {Kind.INFUSION: "any dose, or yes/no", Kind.MEASUREMENT: ""}.get(kind, kind.value)

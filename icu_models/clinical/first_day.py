@@ -47,12 +47,15 @@ _PER_STAY = tuple(
 COLUMNS = (*_PER_STAY, *_WINDOWED, *_CHOSEN_TOGETHER.values(), *_SI_FLAGS, "hours_observed")
 
 
-def first_day(records: Records) -> pd.DataFrame:
-    """Every one of COLUMNS, row for row with `records.stays`. What is unknown is NaN."""
+def first_day(records: Records, chart: Chart | None = None) -> pd.DataFrame:
+    """Every one of COLUMNS, row for row with `records.stays`. What is unknown is NaN.
+
+    `chart` is the records' own, where the caller has it already.
+    """
     stays = records.stays
     columns = _given(stays)
     if isinstance(records, Timelines):
-        chart = Chart(records)
+        chart = chart or Chart(records)
         _add_charted(columns, worst_values(chart, opening_windows(records, 24), _WINDOWED))
         fixed_end = _numbers(stays, "last_hour")
         columns["hours_observed"] = np.fmax(otherwise(fixed_end, chart.extent[1]), 0)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from icu_models.clinical import phrases
+from icu_models.clinical.chart import Chart
 from icu_models.clinical.contradictions import contradictions
 from icu_models.clinical.first_day import first_day
 from icu_models.clinical.rows import identifiers, only_where
@@ -31,6 +32,7 @@ class Scored:
     first_day: pd.DataFrame
     model: SiculaModel
     hours: int
+    chart: Chart | None  # of a timeline
 
     @cached_property
     def scores(self) -> dict[str, Score]:
@@ -89,8 +91,8 @@ class Scored:
         learned = self.model.risks(day, self.scores)
         figures = self.published | {name: learned[name].to_numpy() for name in learned}
         reasons = [self.no_risk, phrases.listed(self.doubts), phrases.listed(self.unscored)]
-        if isinstance(self.records, Timelines):
-            extended = self.model.extended_risk(self.records, day, self.hours)
+        if self.chart:
+            extended = self.model.extended_risk(self.chart, day, self.hours)
             figures["extended_risk"] = extended["extended_risk"].to_numpy()
             figures["hours_observed"] = day["hours_observed"].to_numpy()
             reason = extended["reason"].to_numpy(object)
@@ -170,7 +172,8 @@ def score_records(records: Records, *, hours: int = 24, model: SiculaModel | Non
     """Score every stay. `hours` sets the window of `extended_risk` alone."""
     if hours not in EXTENDED_WINDOWS:
         raise Refusal(f"extended_risk has a window of 24 or 48 hours, not {hours}.")
-    return Scored(records, first_day(records), model or SiculaModel.load(), hours)
+    chart = Chart(records) if isinstance(records, Timelines) else None
+    return Scored(records, first_day(records, chart), model or SiculaModel.load(), hours, chart)
 
 
 def score_tables(

@@ -16,6 +16,7 @@ from icu_models.readers import limits
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tar.gz", ".tgz")
 GZIP_MARK = b"\x1f\x8b"
 ZIP_MARK = b"PK\x03\x04"
+UNPACK = "Unpack it, and give the command line the folder in its place."
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Member:
 
 def members(sources: Iterable[str | Path | Upload]) -> list[Member]:
     """Every file in `sources`, in order. Archives are unpacked; other files are left unread."""
-    allowance = _Allowance("The archive")
+    allowance = _Allowance("The archive", UNPACK)
     found: list[Member] = []
     for source in sources:
         if isinstance(source, Upload):
@@ -90,8 +91,8 @@ def members(sources: Iterable[str | Path | Upload]) -> list[Member]:
 class _Allowance:
     """Counts the files and bytes taken into memory, and refuses before there are too many."""
 
-    def __init__(self, subject: str) -> None:
-        self.subject = subject
+    def __init__(self, subject: str, cure: str = "Split it into smaller files.") -> None:
+        self.subject, self.cure = subject, cure
         self.bytes_left = limits.MAX_UNPACKED_BYTES
         self.files_left = limits.MAX_FILES
 
@@ -104,7 +105,7 @@ class _Allowance:
         self.bytes_left -= size
         if self.bytes_left < 0:
             most = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
-            raise Refusal(f"{self.subject} holds over {most:,} MB. Split it into smaller files.")
+            raise Refusal(f"{self.subject} holds over {most:,} MB. {self.cure}")
 
     def take(self, stream: IO[bytes]) -> bytes:
         # Measuring first keeps a small file that unpacks to a huge one out of memory.
@@ -121,7 +122,9 @@ class _Allowance:
 def _uploaded(upload: Upload) -> Member:
     if len(upload.data) > limits.MAX_UPLOAD_BYTES:
         most = limits.MAX_UPLOAD_BYTES // limits.MEGABYTE
-        raise Refusal(f"{upload.name} is over {most} MB. Split it, or use the command line.")
+        is_archive = upload.name.lower().endswith(ARCHIVE_ENDINGS)
+        cure = UNPACK if is_archive else "Split it, or use the command line."
+        raise Refusal(f"{upload.name} is over {most} MB. {cure}")
     return Member(upload.name, data=upload.data)
 
 
@@ -129,12 +132,31 @@ def _in_folder(folder: Path, allowance: _Allowance) -> Iterator[Member]:
     for path in sorted(folder.rglob("*")):
         allowance.count_file()
         member = Member(path.relative_to(folder).as_posix(), path)
-        if _is_hidden(member.name) or not path.is_file():
+        if _is_hidden(member.name) or not path.is_file() or _lies_unpacked(path):
             continue
         if member.name.lower().endswith(ARCHIVE_ENDINGS):
             yield from _unpacked(member, allowance)
         else:
             yield member
+
+
+def _lies_unpacked(path: Path) -> bool:
+    """Whether a ZIP's files are all beside it. Of one too large to read, some are enough."""
+    if path.suffix.lower() != ".zip":
+        return False
+    import zipfile
+
+    def is_there(entry: zipfile.ZipInfo) -> bool:
+        copies = (folder / entry.filename for folder in (path.parent, path.with_suffix("")))
+        return any(copy.is_file() and copy.stat().st_size == entry.file_size for copy in copies)
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            entries = [e for e in archive.infolist() if not (e.is_dir() or _is_hidden(e.filename))]
+        too_large = sum(entry.file_size for entry in entries) > limits.MAX_UNPACKED_BYTES
+        return (any if too_large else all)(map(is_there, entries))
+    except (zipfile.BadZipFile, OSError, ValueError):
+        return False  # reading it will say why
 
 
 def _is_hidden(name: str) -> bool:

@@ -1,11 +1,13 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from icu_models.clinical import infusions
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.hourly import hour_grid
+from icu_models.clinical.series import Points
 from icu_models.mortality.scoring import score_records
 from icu_models.readers.read import read
 from icu_models.sepsis.trajectory import follow
@@ -108,3 +110,23 @@ def test_a_known_pump_beside_an_unknown_one_is_at_least_its_dose(given):
     points, notes = sofa_and_notes(given("2,0.05,12", "5,4 mL/h,8"))
     assert points == 3
     assert "SOFA is at least this" in notes
+
+
+def test_random_pumps_add_up_as_they_do_minute_by_minute():
+    random = np.random.default_rng(0)
+    start = random.integers(0, 600, 400)
+    pumps = pd.DataFrame(
+        {
+            "patient_id": random.integers(0, 40, 400),
+            "time": start / 60,
+            "end_time": (start + random.integers(1, 300, 400)) / 60,
+            "norepinephrine": random.integers(1, 50, 400) / 100,
+        }
+    )
+    pulses = pd.DataFrame({"patient_id": np.repeat(range(40), 2), "time": [0, 24] * 40, "HR": 80})
+    spans = Chart(read(pd.concat([pulses, pumps]))).spans("norepinephrine")
+    hours = (np.arange(1000) + 0.5) / 60
+    for stay, own in pumps.groupby("patient_id"):
+        running = (own[["time"]].to_numpy() <= hours) & (hours < own[["end_time"]].to_numpy())
+        expected = own["norepinephrine"].to_numpy() @ running
+        assert spans.at(Points(np.full(len(hours), stay), hours)) == pytest.approx(expected)

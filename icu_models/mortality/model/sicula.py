@@ -116,7 +116,7 @@ class SiculaModel:
         """The form's risk alone."""
         return self._calibrated(self.bedside.margin(self.design.graded(values)))
 
-    def extended_risk(self, timelines: Timelines, table: pd.DataFrame, hours: int) -> pd.DataFrame:
+    def extended_risk(self, chart: Chart, table: pd.DataFrame, hours: int) -> pd.DataFrame:
         """The risk from everything in the first `hours`, or the reason that there is none."""
         if hours not in WINDOWS:
             raise Refusal(f"The extended model takes the first 24 or 48 hours, not {hours}.")
@@ -124,7 +124,6 @@ class SiculaModel:
         if name not in self.file.predictors:
             reason = f"this model was trained without enough {hours}-hour timelines"
             return pd.DataFrame({"extended_risk": risk, "reason": reason}, table.index)
-        chart = Chart(timelines)
         reasons = unscorable(chart, hours)
         if (scored := reasons == "").any():
             x = self.design.matrix(name, self.design.window(chart, table, hours))

@@ -41,11 +41,6 @@ CHART = {
     "renal_replacement:setting": (146, 224144, 224154, 226457, 226499),
     "renal_replacement:named": (152,),
 }
-# A nurse confirms each of these before it is stored.
-VITAL_SIGNS = (
-    *("heart_rate", "respiratory_rate", "spo2", "temperature"),
-    *("systolic_bp", "diastolic_bp", "mean_arterial_pressure"),
-)
 # "High flow neb" is a humidified mask.
 HIGH_FLOW_DEVICE = "high flow nasal"
 ARTERIAL_CIRCUIT = "VA"

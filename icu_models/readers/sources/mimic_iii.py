@@ -2,6 +2,7 @@
 
 from icu_models.readers.sources import mimic
 from icu_models.readers.sources import mimic_codes as codes
+from icu_models.readers.sources import mimic_treatments as treatments
 from icu_models.readers.sources.scan import listed, matches
 from icu_models.variables.drugs import WAKING_HOURS
 
@@ -32,7 +33,7 @@ _CAREVUE_INPUT = f"""
         seconds + if(name = 'sedated' AND NOT running, {WAKING_HOURS * 3600}, 0) AS seconds,
         if(running, value, 0) AS value, NULL AS cause
     FROM (
-        SELECT stay, {mimic.seconds("charttime")} AS seconds, {mimic.DRUG},
+        SELECT stay, {mimic.seconds("charttime")} AS seconds, {treatments.DRUG},
             coalesce(stopped IN ('Stopped', 'D/C''d'), false) AS ended,
             NOT ended AND rate > 0 AS running
         {_CAREVUE} WHERE variable <> 'fluid_bolus' AND (rate IS NOT NULL OR ended))
@@ -59,9 +60,10 @@ DATABASE = mimic.database(
         "chartevents": mimic.chart(STAY, "if(error = 1, 'marked as an error', NULL)"),
         "labevents": mimic.laboratory("0"),
         "outputevents": mimic.output(STAY, "if(iserror = 1, 'marked as an error', NULL)"),
-        "inputevents_mv": mimic.metavision_input("inputevents_mv", STAY),
+        "inputevents_mv": treatments.metavision_input("inputevents_mv", STAY),
         "inputevents_cv": _CAREVUE_INPUT,
-        "prescriptions": mimic.prescriptions("startdate", "enddate + INTERVAL 1 DAY"),
-        "procedureevents_mv": mimic.procedures("procedureevents_mv", STAY),
+        "microbiologyevents": treatments.CULTURES,
+        "prescriptions": treatments.prescriptions("startdate", "enddate + INTERVAL 1 DAY"),
+        "procedureevents_mv": treatments.procedures("procedureevents_mv", STAY),
     },
 )

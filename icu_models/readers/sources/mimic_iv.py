@@ -1,6 +1,7 @@
 """MIMIC-IV (Johnson et al. 2023), in full or as its demo."""
 
 from icu_models.readers.sources import mimic
+from icu_models.readers.sources import mimic_treatments as treatments
 
 STAY = "stay_id"
 _SHARED = mimic.schema(STAY)
@@ -20,8 +21,9 @@ DATABASE = mimic.database(
         "chartevents": mimic.chart(STAY),
         "labevents": mimic.laboratory("specimen_id", "comments"),
         "outputevents": mimic.output(STAY),
-        "inputevents": mimic.metavision_input("inputevents", STAY),
-        "prescriptions": mimic.prescriptions("starttime", "stoptime"),
-        "procedureevents": mimic.procedures("procedureevents", STAY),
+        "inputevents": treatments.metavision_input("inputevents", STAY),
+        "microbiologyevents": treatments.CULTURES,
+        "prescriptions": treatments.prescriptions("starttime", "stoptime"),
+        "procedureevents": treatments.procedures("procedureevents", STAY),
     },
 )

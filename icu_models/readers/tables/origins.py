@@ -7,6 +7,7 @@ import pandas as pd
 
 from icu_models.readers.fields.field import Field
 from icu_models.readers.tables.table import Table
+from icu_models.variables.answers import is_missing
 from icu_models.variables.spelling import fold, words
 
 _HEADER_WORDS = {
@@ -25,18 +26,19 @@ def origins(table: Table, field: Field) -> dict[str, np.ndarray]:
     origin = np.full(len(field.rows), _numbered([field.column if named else ""])[0])
     read = {each.column for each in table.fields if each.name != "event"}
     read |= {table.keys.get(role, "") for role in ("patient_id", "stay_id", "variable", "value")}
+    read |= {each.column for times in table.times.values() for each in times.fields}
     for header in table.sheet.columns.keys() - read:
-        cells = table.sheet.columns[header]
+        cells = table.sheet.columns[header].take(field.rows)
         telling = bool(_HEADER_WORDS.intersection(words(header))) and "file" not in words(header)
         if cells.is_numeric and not telling:
             continue
         if (names := cells.matching(_NAMES_ONE) | telling).any():
             texts = [text if one else "" for text, one in zip(cells.texts, names, strict=True)]
-            origin += _numbered(texts)[cells.codes[field.rows]]
+            origin += _numbered(texts)[cells.codes]
     return {"origin": origin} if origin.any() else {}
 
 
 def _numbered(texts: list[str]) -> np.ndarray:
     """A number for each text, the same in every file, and 0 for none."""
-    folded = np.array([text and fold(text) for text in texts], object)
+    folded = np.array(["" if is_missing(text) else fold(text) for text in texts], object)
     return np.where(folded == "", 0, pd.util.hash_array(folded) >> 24).astype(float)

@@ -12,6 +12,7 @@ from icu_models.clinical.first_day import first_day
 from icu_models.clinical.infection import infection_at
 from icu_models.clinical.series import Points
 from icu_models.errors import Refusal
+from icu_models.readers import limits
 from icu_models.readers.assemble import ORDER
 from icu_models.readers.files import Upload, members
 from icu_models.readers.read import read
@@ -280,6 +281,23 @@ def test_the_form_of_the_files_does_not_matter(tmp_path, write_database, entries
     for records in (read(folder), read(Upload("demo.zip", packed.getvalue()))):
         assert entries(records, "heart_rate") == [(1, 80)]
         assert entries(records, "urine_output") == [(2, 70)]
+
+
+@pytest.mark.parametrize("limit", [10**9, 2000])
+def test_a_zip_beside_its_unpacked_folder_is_passed_over(
+    tmp_path, write_database, monkeypatch, limit
+):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", limit)
+    folder = write_database(tmp_path / "mimic", mimic_iv.DATABASE.schema, tables(mimic_iv))
+    with zipfile.ZipFile(tmp_path / "download.zip", "w") as archive:
+        for path in folder.iterdir():
+            archive.write(path, f"mimic/{path.name}")
+        if limit == 2000:
+            archive.writestr("mimic/never unpacked.csv", "x" * limit)
+    assert read(tmp_path).stays["patient_id"].tolist() == ["30", "31"]
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100)
+    with pytest.raises(Refusal, match="Unpack it"):
+        read(tmp_path / "download.zip")
 
 
 def test_two_databases_with_tables_of_one_name_are_kept_apart(tmp_path, write_database):

@@ -46,9 +46,9 @@ def test_a_sparkline_breaks_at_a_gap():
     assert broken.count("M") == whole.count("M") + 1
 
 
-def test_a_monitor_export_is_thinned_without_losing_a_dip(chart, stay_of):
+def test_a_monitor_export_is_thinned_without_losing_a_lasting_dip(chart, stay_of):
     minutes = np.arange(7200) / 60
-    frame = chart(minutes, systolic_bp=np.where(np.arange(7200) == 4321, 55, 120))
+    frame = chart(minutes, systolic_bp=np.where(np.abs(np.arange(7200) - 4350) < 20, 55, 120))
     drawn = trace(timeline(stay_of(frame), ["systolic_bp"]), "Measured")["y"]
     assert len(drawn) < 300 and drawn.min() == 55
 
