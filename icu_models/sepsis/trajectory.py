@@ -7,19 +7,19 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from icu_models.clinical import phrases
-from icu_models.clinical.boluses import boluses
+from icu_models.clinical import infusions, phrases
+from icu_models.clinical.boluses import shown
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.contradictions import as_lines, contradictions
 from icu_models.clinical.hourly import hour_grid, preceding_day
 from icu_models.clinical.rows import identifiers, only_where
-from icu_models.clinical.scores.caveats import UNDER_AGE
+from icu_models.clinical.scores.caveats import MISCOUNTED, UNDER_AGE
 from icu_models.clinical.scores.registry import BY_ORGAN
 from icu_models.clinical.scores.score import Score
 from icu_models.clinical.scores.sepsis3 import STATES, sepsis3
 from icu_models.clinical.scores.sepsis_stage import UNKNOWN, Staging, stage_hours
 from icu_models.clinical.scores.sofa import SOFA
-from icu_models.clinical.series import Points
+from icu_models.clinical.series import Points, Windows
 from icu_models.clinical.vasopressors import EQUIVALENT
 from icu_models.clinical.worst import per_stay
 from icu_models.errors import Refusal
@@ -107,6 +107,13 @@ class Trajectory:
         }
         stays = len(self.problems)
         lines = [f"In {n:,} of {stays:,} stays {note}." for note, n in counts.items() if n]
+        first, last = np.nan_to_num(self.chart.extent)
+        whole = Windows(np.arange(stays), first, np.ceil(last))
+        found = {
+            note: applies.sum() for note, applies in infusions.notes(self.chart, whole).items()
+        }
+        found[MISCOUNTED] = len(np.unique(self.chart.miscounted_gcs.stay))
+        lines += [f"{note} ({n:,} of {stays:,} stays)." for note, n in found.items() if n]
         return as_lines(contradictions(self.timelines)) + lines
 
     def _severity(self) -> dict[str, object]:
@@ -136,7 +143,7 @@ class Trajectory:
         )
         return {
             "shock_onset": stages.onset.astype(int),
-            "fluid_bolus": np.nan_to_num(boluses(self.chart).total(self.grid.preceding(1))),
+            "fluid_bolus": np.nan_to_num(shown(self.chart).total(self.grid.preceding(1))),
             "shock_basis": pd.Categorical(basis)[self.grid.stay],
             "problem": pd.Categorical(self.problems)[self.grid.stay],
         }

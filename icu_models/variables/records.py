@@ -13,7 +13,8 @@
 - `problem`, why the whole stay cannot be scored, or an empty string;
 - for timelines, `hour_zero`, the clock time of hour 0 where the file has clock times, and
   `first_hour` and `last_hour` where the source fixes the hours of a record, `died_hours`,
-  `discharged_hours`, and `long_gap`, true where the vital signs pause for over a day.
+  `discharged_hours`, and `long_gap`, true where the vital signs pause for over a day;
+- `zero_time_of_day`, hour 0's seconds after midnight where the file has times but no dates.
 """
 
 from collections.abc import Collection

@@ -2,14 +2,23 @@
 
 from icu_models.sepsis.ui.ward_list import ROW_HEIGHT
 
+HEADING = -1
 
-def open_stay(visitor, position):
-    """Clicks the stay in that row of the list."""
+
+def press(visitor, row):
+    """Clicks in the list's first column."""
     visitor.page.wait_for_selector("[data-testid=stDataFrame] canvas td", state="attached")
-    grid, spot = visitor.page.get_by_test_id("stDataFrame"), (position + 1.5) * ROW_HEIGHT
+    grid, spot = (
+        visitor.page.get_by_test_id("stDataFrame"),
+        {"x": 40, "y": (row + 1.5) * ROW_HEIGHT},
+    )
     # The grid ignores a press that comes in the same instant as the pointer.
-    grid.hover(position={"x": 50, "y": spot})
+    grid.hover(position=spot)
     visitor.settle()
-    grid.click(position={"x": 50, "y": spot}, delay=80)
-    visitor.page.get_by_role("button", name="Ward list").wait_for()
+    grid.click(position=spot, delay=80)
+    return visitor.settle()
+
+
+def open_stay(visitor, row):
+    press(visitor, row).page.get_by_role("button", name="Ward list").wait_for()
     return visitor.settle()

@@ -1,8 +1,11 @@
 """Sepsis-3, suspected infection and the dose, hour by hour."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from icu_models.readers.read import read
+from icu_models.sepsis.trajectory import follow
 from tests.clinical.test_sepsis_stage import staged
 
 FAILING = {"creatinine": 2.5}
@@ -39,6 +42,24 @@ def test_shock_outlasts_the_lactate_but_not_the_vasopressor():
     doses[5] |= {"lactate": 1}
     table = staged(11, SEPSIS, doses)
     assert hours_in(table, "septic_shock") == [3, 4, 5]
+
+
+def test_a_change_of_syringe_on_the_hour_does_not_end_shock():
+    at = {1: {"norepinephrine": 0.2, "lactate": 4}, 2: {"lactate": 1}}
+    at |= {3.9: {"norepinephrine": 0}, 4.2: {"epinephrine": 0.1}}
+    assert hours_in(staged(6, SEPSIS, at), "septic_shock") == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_discharge_code_says_whether_and_the_first_pair_says_from_when():
+    def suspected(code, **given):
+        rows = pd.DataFrame({"time": range(6), "heart_rate": 80, "infection": code, **given})
+        records = read(rows)
+        records.stays["infection_in_hindsight"] = float(code)
+        return follow(records).stages.infection.present.tolist()
+
+    pair = {"culture": [0, 0, 0, 1, 0, 0], "antibiotic": [0, 0, 0, 0, 1, 0]}
+    assert suspected(1, **pair) == [False] * 3 + [True] * 3
+    assert (suspected(0, **pair), suspected(1)) == ([False] * 6, [True] * 6)
 
 
 def test_a_lactate_from_days_ago_does_not_confirm_shock():

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from icu_models.clinical.boluses import boluses
 from icu_models.readers.read import read
 from icu_models.sepsis.trajectory import follow
 
@@ -137,10 +138,13 @@ def test_a_recorded_onset_replaces_the_derived_one():
     assert set(table["shock_basis"]) == {"recorded"}
 
 
-def test_a_bolus_is_250_ml_within_an_hour():
+def test_every_charted_bolus_is_shown_and_the_experiments_need_250_ml_within_an_hour():
     given = {0.5: 500, 2: 249, 4.2: 125, 4.6: 125, 4.9: 125, 7: 125, 8: 125}
-    table = staged(9, at={time: {"fluid_bolus": ml} for time, ml in given.items()})
-    assert table["fluid_bolus"][table["fluid_bolus"] > 0].to_dict() == {1: 500, 5: 250}
+    followed = follow(read(pd.DataFrame({"time": given.keys(), "fluid_bolus": given.values()})))
+    shown = followed.table.set_index("hours")["fluid_bolus"]
+    assert shown[shown > 0].to_dict() == {1: 500, 2: 249, 5: 375, 7: 125, 8: 125}
+    counted = boluses(followed.chart)
+    assert (counted.hours.tolist(), counted.value.tolist()) == ([0.5, 4.6], [500, 250])
 
 
 def test_a_day_with_nothing_charted_has_no_sofa():

@@ -10,6 +10,7 @@ from icu_models.clinical.scores.registry import SCORES
 from icu_models.clinical.scores.score import Rules
 from icu_models.variables.dictionary import ADULT_AGE, ARREST_SIGNS
 
+MISCOUNTED = "A GCS total is not the sum of its parts, and their sum was used"
 UNDER_AGE = f"Under {ADULT_AGE}: these scores are for adults"
 LONG_GAP = "The vital signs pause for over 24 h: check for a second stay or a mistyped date"
 # In mmHg. A ratio in mmHg that is given as kPa lands above this, and would pass as healthy.
@@ -79,9 +80,7 @@ def unscored_values(table: pd.DataFrame) -> Rules:
         "GCS was charted only under sedation": (
             table["gcs_rule"].to_numpy() == GcsRule.ONLY_UNDER_SEDATION
         ),
-        "A GCS total is not the sum of its parts, and their sum was used": (
-            table["gcs_miscounted"].to_numpy(bool)
-        ),
+        MISCOUNTED: table["gcs_miscounted"].to_numpy(bool),
         "PaO2/FiO2 is unknown: no one FiO2 belongs to the PaO2": (
             ~absent("pao2_min") & absent("pao2_fio2_min")
         ),

@@ -128,6 +128,8 @@ def _frame(columns: Columns, roster: Roster) -> pd.DataFrame:
 def _clock_columns(clock: StayClock, death: pd.DataFrame | None, notes: list[str]) -> Columns:
     zero = clock.zero[:-1]
     columns: Columns = {} if np.isnan(zero).all() else {"hour_zero": as_datetimes(zero)}
+    if not np.isnan(clock.time_of_day).all():
+        columns["zero_time_of_day"] = clock.time_of_day[:-1]
     if death is not None:
         columns["died_hours"] = _latest_hours(clock, death)
         if (np.isnan(zero) & death["seconds"].notna()).any():

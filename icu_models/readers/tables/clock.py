@@ -26,6 +26,7 @@ class StayClock:
         # The entry after the last stay answers for rows that belong to none.
         self.zero = np.append(timed, np.nan)
         self.offset = np.append(admitted["offset"], np.nan)
+        self.time_of_day = np.full(len(self.zero), np.nan)  # of hour 0, in a table without dates
         self.notes = notes
         _check_scales(tables)
         if dated := [table for table in tables if table.times["time"].scale is Scale.MOMENT]:
@@ -86,6 +87,7 @@ class StayClock:
         lead = by_stay.transform("first") - self.zero[table.stay] + CHARTED_BEFORE_ADMISSION
         first = (lead % DAY - CHARTED_BEFORE_ADMISSION).fillna(0)
         if times is table.times["time"]:
+            self.time_of_day[table.stay] = (by_stay.transform("first") - first) % DAY
             self.notes.append(
                 f"{table.sheet.name} has times without dates. They were read in order, from"
                 " admitted_at or else from the first entry."

@@ -17,12 +17,13 @@ _STAYS = {
 }
 EXAMPLES = {**{name: [path] for name, path in _STAYS.items()}, "Small ward": [*_STAYS.values()]}
 INTRODUCTION = """
-Follow how ill a patient with suspected sepsis is, hour by hour. **L-DSS** grades severity from
-measurements and not from treatment, and is drawn here with the stage of sepsis, shock onset, fluid
-boluses and organ support. A file with many stays opens as a ward list.
+Follow how ill a patient with suspected sepsis is, hour by hour. **L-DSS** grades severity from the
+measurements and the organ support, and is drawn here with the Sepsis-3 state, SOFA, doses, boluses
+and antibiotics. A file with many stays opens as a ward list.
 
-Upload a timeline: a `time` column, and a row for each set of observations. Add `infection`, fluids
-and vasopressors for the stages. Or open one of the four examples, which are made up.
+Upload a timeline: a `time` column, and a row for each set of observations. Add vasopressors,
+fluids, and either `infection` or `antibiotic` and `culture`. Or open one of the four examples,
+which are made up.
 """
 
 

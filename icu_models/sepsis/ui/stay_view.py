@@ -18,15 +18,15 @@ from icu_models.sepsis.ui.timeline_tab import (
     prepare_timeline,
     shown_panels,
 )
-from icu_models.sepsis.viewer import episodes, words
+from icu_models.sepsis.viewer import episodes, headline
 from icu_models.sepsis.viewer.charts.episode import episode_chart
 from icu_models.sepsis.viewer.report import part, trajectory_report
 from icu_models.sepsis.viewer.stay import Stay
 from icu_models.sepsis.viewer.tables import daily_score
 
-STAY, TAB = "trajectory-stay", "trajectory-tab"
+TAB = "trajectory-tab"
 DAILY = {f"Daily {published.label}": published for published in BY_ORGAN}
-TABS = ("Timeline", "Before shock", "Boluses", *DAILY)
+TABS = ("Timeline", *DAILY, "Before shock", "Boluses")
 EPISODES_AT_ONCE = 6
 
 
@@ -36,12 +36,11 @@ def show_stay(stay: Stay, place: Place, made_up: bool) -> None:
             _navigate(stay, place)
         st.warning(f"**Not scored.** {plain(stay.problem)}.")
         return
-    tab, shown, hour = (
-        st.session_state.get(TAB, TABS[0]),
-        shown_panels(),
-        stay.hour_or_latest(place.hour),
-    )
-    summary, show_tab = part("summary.html", summary=words.summarise(stay)), _tab(tab, stay, place)
+    tab, shown = st.session_state.get(TAB, TABS[0]), shown_panels()
+    opening = stay.ward.worst_hour if place.at_worst else stay.ward.scored_hour
+    hour = int(opening.hours[stay.row]) if place.hour is None else place.hour
+    summary = part("summary.html", summary=headline.summarise(stay))
+    show_tab = _tab(tab, stay, place, hour)
     with _bar():
         _navigate(stay, place)
         st.space("stretch")
@@ -53,7 +52,7 @@ def show_stay(stay: Stay, place: Place, made_up: bool) -> None:
             "View", TABS, default=TABS[0], required=True, key=TAB, label_visibility="collapsed"
         )
         if tab == TABS[0]:
-            choose_panels(place)
+            choose_panels()
     show_tab()
 
 
@@ -61,10 +60,10 @@ def _bar() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", key="trajectory-bar")
 
 
-def _tab(name: str, stay: Stay, place: Place) -> Callable[[], object]:
+def _tab(name: str, stay: Stay, place: Place, hour: int) -> Callable[[], object]:
     """Only the open tab is worked out."""
     if name == "Timeline":
-        return prepare_timeline(stay, place)
+        return prepare_timeline(stay, place, hour)
     if name == "Before shock":
         return partial(
             _show_episodes, stay, episodes.before_shock(stay), "There is no shock onset to show."
@@ -77,26 +76,16 @@ def _tab(name: str, stay: Stay, place: Place) -> Callable[[], object]:
 
 
 def _navigate(stay: Stay, place: Place) -> None:
-    ward = stay.ward
-    if len(ward) == 1:
-        st.markdown(f":material/bed: **{plain(stay.name)}**")
-        return
-    st.button("Ward list", icon=":material/list:", on_click=place.open, args=(None,))
-    order = ward.order.tolist()
-    st.session_state[STAY] = stay.row
-    st.selectbox(
-        "Stay",
-        order,
-        format_func=ward.names(stay.hidden).__getitem__,
-        key=STAY,
-        on_change=lambda: place.open(st.session_state[STAY]),
-        label_visibility="collapsed",
-        width=190,
-    )
-    position = order.index(stay.row)
-    for label, step in (("Previous", -1), ("Next", 1)):
-        neighbour = order[(position + step) % len(order)]
-        st.button(label, type="tertiary", on_click=place.open, args=(neighbour,))
+    name, listed = f"**{plain(stay.name)}**", place.listed
+    if len(stay.ward) > 1:
+        st.button("Ward list", icon=":material/list:", on_click=place.open, args=(None,))
+    if len(listed) > 1:
+        position = listed.index(stay.row)
+        name += f" :gray[{position + 1:,} of {len(listed):,}]"
+        for label, step in (("Previous", -1), ("Next", 1)):
+            neighbour = listed[(position + step) % len(listed)]
+            st.button(label, type="tertiary", on_click=place.open, args=(neighbour,))
+    st.markdown(name)
 
 
 def _show_episodes(stay: Stay, found: list[episodes.Episode], if_none: str) -> None:
@@ -113,4 +102,3 @@ def _show_episodes(stay: Stay, found: list[episodes.Episode], if_none: str) -> N
             with st.container(border=True, gap=None):
                 st.html(part("episode.html", episode=episode))
                 plot(Unchecked(episode_chart(stay, episode)), key=f"trajectory-episode-{number}")
-    st.caption(episodes.EXPLAINED[found[0].kind])

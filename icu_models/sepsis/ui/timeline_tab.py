@@ -8,7 +8,7 @@ from plotly.graph_objects import Figure
 from icu_models.display.plot import plot
 from icu_models.sepsis import styles
 from icu_models.sepsis.ui.place import Place
-from icu_models.sepsis.viewer import words
+from icu_models.sepsis.viewer import headline
 from icu_models.sepsis.viewer.charts.panel import Spec
 from icu_models.sepsis.viewer.charts.timeline import OTHER_SCORES, USUAL, timeline
 from icu_models.sepsis.viewer.hour import describe_hour
@@ -24,8 +24,10 @@ def shown_panels() -> Sequence[str]:
     return st.session_state.get(SHOWN, USUAL)
 
 
-def choose_panels(place: Place) -> None:
+def choose_panels() -> None:
     def label(name: str) -> str:
+        if name == "stage":
+            return "2012 stage"
         return styles.MODELS[name].label if name in OTHER_SCORES else VARIABLES[name].label
 
     menu = st.popover("Add to the chart", key=f"{SHOWN}-menu", on_change="rerun", type="tertiary")
@@ -37,24 +39,22 @@ def choose_panels(place: Place) -> None:
             default=USUAL,
             format_func=label,
             key=SHOWN,
-            on_change=lambda: place.redraw_at(place.hour),
             persist_state="session",
         )
 
 
-def prepare_timeline(stay: Stay, place: Place) -> Callable[[], None]:
+def prepare_timeline(stay: Stay, place: Place, hour: int) -> Callable[[], None]:
     """Does the work, and returns what shows it: the browser redraws once per burst of elements."""
-    hour = stay.hour_or_latest(place.hour)
-    spec = timeline(stay, shown_panels(), stay.hour_or_latest(place.drawn_hour))
-    figure, key = Unchecked(spec), f"{CHART}-{place.charts_drawn}"
+    figure = Unchecked(timeline(stay, shown_panels()))
     working = part("hour.html", hour=describe_hour(stay, hour))
     times = {hours: stay.clock.tell(hours) for hours in stay.grid.hours.astype(int).tolist()}
-    caveats = part("caveats.html", caveats=words.caveats(stay))
+    caveats = part("caveats.html", caveats=headline.caveats(stay))
 
     def take_click() -> None:
-        for point in st.session_state[key].selection.points:
-            if spec["data"][point["curve_number"]].get("name") == styles.MODELS["ldss"].label:
-                place.hour = int(stay.grid.hours[point["point_index"]])
+        # A second click on one place comes as an empty selection.
+        for point in st.session_state[CHART].selection.points:
+            place.clicked_hour = int(point["customdata"])
+        place.hour = place.clicked_hour
 
     def show() -> None:
         with st.container(horizontal=True, key="trajectory-timeline"):
@@ -64,7 +64,7 @@ def prepare_timeline(stay: Stay, place: Place) -> Callable[[], None]:
                 st.html(working)
         st.html(caveats)
         with curves:
-            plot(figure, key=key, on_select=take_click, selection_mode="points")
+            plot(figure, key=CHART, on_select=take_click, selection_mode="points")
 
     return show
 
@@ -73,11 +73,11 @@ def _choose_hour(times: dict[int, str], hour: int, place: Place) -> None:
     if len(times) > 1:
         st.session_state[HOUR] = hour
         st.select_slider(
-            "Explain an hour: slide, or click the curve",
+            "Explain an hour: slide, or click the chart",
             list(times),
             format_func=times.__getitem__,
             key=HOUR,
-            on_change=lambda: place.redraw_at(st.session_state[HOUR]),
+            on_change=lambda: setattr(place, "hour", st.session_state[HOUR]),
         )
 
 

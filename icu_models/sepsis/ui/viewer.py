@@ -3,6 +3,7 @@
 import streamlit as st
 
 from icu_models.clinical.chart import Chart
+from icu_models.clinical.infection import infection_recorded
 from icu_models.display.dataset import Dataset
 from icu_models.display.working import working
 from icu_models.sepsis.model.severity import SeverityModel
@@ -42,12 +43,12 @@ def _infection_is_suspected(dataset: Dataset) -> bool:
 
 def _with_infection(dataset: Dataset) -> int:
     assert isinstance(dataset.records, Timelines)  # the page turns admission tables away
-    return int(Chart(dataset.records).recorded("infection").sum())
+    return int(infection_recorded(Chart(dataset.records)).sum())
 
 
 def _scored(dataset: Dataset, model: SeverityModel, suspected: bool) -> Ward:
     ward = Ward(follow(dataset.records, model=model, assume_infection=suspected))
-    _ = ward.order  # The work is done on first use, and this is where its progress shows.
+    _ = ward.latest  # The work is done on first use, and this is where its progress shows.
     return ward
 
 

@@ -1,116 +1,117 @@
 """The ward list: sickest first, one click to a stay."""
 
-from typing import Any
-
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from icu_models.clinical.phrases import listed
+from icu_models.clinical.scores.registry import BY_ORGAN
 from icu_models.display.dataset import Dataset
-from icu_models.display.text import counted, plain
+from icu_models.display.text import plain
 from icu_models.sepsis import styles
 from icu_models.sepsis.ui.downloads import offer_hours
 from icu_models.sepsis.ui.place import Place
-from icu_models.sepsis.viewer import words
-from icu_models.sepsis.viewer.charts.sparkline import sparklines
-from icu_models.sepsis.viewer.ward import STAGE_NAMES, SUPPORT, Ward
+from icu_models.sepsis.viewer.headline import BLIND
+from icu_models.sepsis.viewer.ward import Ward
+from icu_models.sepsis.viewer.ward_table import NOT_SCORED, Listing, ward_table
 
-KEY = "trajectory-ward"
-ROW_HEIGHT, VISIBLE_ROWS = 36, 12
-NOT_SCORED, PRESUMED = "Not scored", "Presumed shock"
+CLICK, FIND = "trajectory-open", "trajectory-find"
+ROW_HEIGHT = 33
 _COLOURS = {
-    PRESUMED: styles.STAGES["septic_shock"].colour,
-    **{styles.STAGES[name].label: styles.STAGES[name].colour for name in STAGE_NAMES[3::-1]},
-    **dict.fromkeys([styles.STAGES["unknown"].label, NOT_SCORED], styles.STAGES["unknown"].colour),
+    **{style.label: style.colour for style in reversed(styles.STATES.values())},
+    NOT_SCORED: styles.STATES["unknown"].colour,
+}
+_ORDER = {
+    Listing.CURRENT: "Each stay is at its last hour, the highest L-DSS first. Those with no pulse "
+    "or pressure for over a day come last.",
+    Listing.ENDED: "Each stay is at its last hour, or before a death at the worst of its last day.",
+    Listing.WORST: "Each stay is at the hour of its highest L-DSS, and opens there.",
 }
 
 
 def show_ward(dataset: Dataset, ward: Ward, place: Place, hidden: bool) -> None:
-    table = dataset.remember("ward list", lambda: ward_table(ward, hidden), ward, hidden)
-    counts = table["Stage"].str[0].value_counts()
-    tally = " · ".join(f"{stage} **{counts[stage]:,}**" for stage in _COLOURS if stage in counts)
     with st.container(horizontal=True, vertical_alignment="center"):
-        # Not stretched: the table's toolbar would cover a button at the right edge.
-        st.markdown(f"**{counted(len(ward), 'stay')}**, each at its last hour: {tally}")
+        listing = _choose_list(dataset, ward)
+        only_shock = st.checkbox("Ever in shock", **dataset.widget("ever in shock"))
+        table = dataset.remember(listing, lambda: ward_table(ward, listing, hidden), ward, hidden)
+        table = table[ward.ever_in_shock[table.index]] if only_shock else table
+        place.listed, place.at_worst = table.index.tolist(), listing is Listing.WORST
+        st.selectbox(
+            "Find a stay",
+            place.listed,
+            index=None,
+            format_func=ward.names(hidden).__getitem__,
+            key=FIND,
+            on_change=lambda: place.open(st.session_state[FIND]),
+            placeholder="Find a stay",
+            label_visibility="collapsed",
+            width=190,
+        )
+        # Not at the right edge, where the table's toolbar would cover it.
         offer_hours(ward, hidden)
+    counts = table["Sepsis-3"].str[0].value_counts() if len(table) else {}
+    tally = [f"{state} **{counts[state]:,}**" for state in _COLOURS if state in counts]
+    st.markdown(" · ".join(tally) or "No stay of this list was ever in shock.")
+    with st.container(key="trajectory-ward", height=500, border=False):
+        _show_table(table, place)
+    model = ward.trajectory.model
+    st.caption(
+        f"Click a name to open the stay, or a heading to sort. {_ORDER[listing]} "
+        f"{'' if model.sees_support else BLIND} Model: {plain(model.name)}."
+    )
 
-    def open_clicked() -> None:
-        for position, _ in st.session_state[KEY].selection.cells:
-            place.open(int(ward.order[position]))
 
+def _choose_list(dataset: Dataset, ward: Ward) -> Listing:
+    ended = int((ward.endings.status != "").sum())
+    sizes = {Listing.CURRENT: len(ward) - ended, Listing.ENDED: ended, Listing.WORST: len(ward)}
+    chosen = st.segmented_control(
+        "List",
+        [listing for listing, size in sizes.items() if size],
+        default=Listing.CURRENT if sizes[Listing.CURRENT] else Listing.WORST,
+        required=True,
+        format_func=lambda listing: f"{listing} ({sizes[listing]:,})",
+        label_visibility="collapsed",
+        **dataset.widget("list"),
+    )
+    return Listing(chosen)
+
+
+def _show_table(table: pd.DataFrame, place: Place) -> None:
     config = st.column_config
+    opener = config.ButtonColumn(
+        type="tertiary",
+        alignment="left",
+        pinned=True,
+        key=CLICK,
+        on_click=lambda: place.open(place.listed[st.session_state[CLICK].row]),
+    )
     st.dataframe(
-        table,
-        key=KEY,
+        table.assign(Stay=":material/arrow_forward: " + table["Stay"]),
         hide_index=True,
-        on_select=open_clicked,
-        selection_mode="single-cell",
         row_height=ROW_HEIGHT,
-        height=ROW_HEIGHT * (min(len(table), VISIBLE_ROWS) + 1),
+        height="stretch",
         placeholder="–",
         column_config={
-            "Stage": config.MultiselectColumn(
-                options=list(_COLOURS), color=list(_COLOURS.values()), width=125
+            "Stay": opener,
+            "Sepsis-3": config.MultiselectColumn(
+                options=list(_COLOURS), color=list(_COLOURS.values()), width=135
             ),
-            "L-DSS": config.NumberColumn(format="%.1f", width=55),
-            "6 h change": config.NumberColumn(format="%+.1f", width=85),
-            "Last 24 h": config.ImageColumn(width=160),
+            "L-DSS": config.NumberColumn(format="%.1f", width=60),
+            "6 h change": config.NumberColumn(
+                format="%+.1f", width=85, help="Empty where a fall would pass for recovery"
+            ),
+            "Last 24 h": config.ImageColumn(width=130),
+            **{one.label: config.NumberColumn(format="%d", width=62) for one in BY_ORGAN},
+            "Dose": config.NumberColumn(
+                format="%.2f", width=58, help="Norepinephrine equivalent, µg/kg/min"
+            ),
+            "Support": config.TextColumn(
+                width=210 if "Note" in table else 380,
+                help="↑ rose in the last six hours; ? no stop recorded",
+            ),
+            "Note": config.TextColumn(width=300),
+            "Data age": config.NumberColumn(
+                format="%d h",
+                width=72,
+                help="From the last pulse or pressure to the newest entry in the file",
+            ),
         },
     )
-    st.caption(
-        "Click a stay to open it. The order is by stage, then L-DSS, which does not see organ "
-        f"support. {words.DEFINITIONS} Model: {plain(ward.trajectory.model.name)}."
-    )
-
-
-def ward_table(ward: Ward, hidden: bool) -> pd.DataFrame:
-    latest = ward.latest
-    stages = np.array([styles.STAGES[name].label for name in STAGE_NAMES], object)[latest["stage"]]
-    in_shock = latest["stage"] == STAGE_NAMES.index("septic_shock")
-    stages[in_shock & ward.trajectory.stages.presumed] = PRESUMED
-    stages[ward.trajectory.problems != ""] = NOT_SCORED
-    table = {
-        "Stay": ward.names(hidden),
-        "Stage": [[stage] for stage in stages],
-        "L-DSS": latest["score"],
-        "6 h change": latest["change"].round(1) + 0.0,  # Adding 0 turns −0.0 into 0.0.
-        "Last 24 h": sparklines(ward.last_day()),
-        "Support": _support(ward),
-        "Note": _notes(ward, hidden),
-    }
-    ordered = pd.DataFrame(table).iloc[ward.order].reset_index(drop=True)
-    return ordered if ordered["Note"].any() else ordered.drop(columns="Note")
-
-
-def _support(ward: Ward) -> np.ndarray:
-    running = listed({label: ward.latest[name].to_numpy() > 0 for name, label in SUPPORT.items()})
-    otherwise = np.where(ward.trajectory.chart.recorded(*SUPPORT), "None", "Not recorded")
-    return np.where(running == "", otherwise, running)
-
-
-def _notes(ward: Ward, hidden: bool) -> list[str]:
-    trajectory = ward.trajectory
-    unstaged = ~(trajectory.stages.infection.recorded | trajectory.assume_infection)
-    outcome = trajectory.timelines.stays.reindex(columns=["died", "died_hours"])
-    died = ((outcome["died"] == 1) | outcome["died_hours"].notna()).to_numpy()
-    return [
-        ward.problem(stay, hidden) or _note(now, died[stay], unstaged[stay])
-        for stay, now in enumerate(ward.latest.itertuples())
-    ]
-
-
-def _note(now: Any, died: bool, unstaged: bool) -> str:
-    parts = ["died"] if died else []
-    if np.isnan(now.score):
-        parts.append("too little data for a score")
-    elif now.score_age:
-        parts.append(f"score is {now.score_age:.0f} h old")
-    if now.stage != now.known_stage:
-        parts.append(f"{words.IN_PROSE[STAGE_NAMES[now.known_stage]]} {now.stage_age:.0f} h before")
-    if lapse := words.lapse_note(now.change, now.lapsed):
-        parts.append(f"change: {lapse}")
-    if unstaged:
-        parts.append("infection not recorded, so not staged beyond SIRS")
-    note = "; ".join(parts)
-    return note[:1].upper() + note[1:]

@@ -41,24 +41,28 @@ def before_shock(stay: Stay) -> list[Episode]:
     table = trends.before_onset(stay.grid, stay.scores(), stay.onsets)
     offsets = np.arange(-trends.LEAD_HOURS, SHOWN_AFTER_ONSET + 1)
     curves = trends.hours_around(stay.grid, stay.scores(), stay.onsets, offsets)
+    onsets = stay.marks.get("shock_onset", ((), ()))
     return [
         Episode(
             "shock_onset",
-            f"Shock onset, {stay.onset_basis}: {stay.clock.tell_both(hours)}",
+            f"{title}: {stay.clock.tell_both(hours)}",
             _lead_up(row.delta1, row.mean_6_12 - row.mean_12_18),
             f"Δ1 {signed(row.delta1, 2)} · Δ2 {signed(row.delta2, 2)}",
             offsets - hours % 1,
             curve,
             [(-18, -12, row.mean_12_18), (-12, -6, row.mean_6_12), (-6, 0, row.mean_0_6)],
         )
-        for hours, curve, row in zip(stay.onsets.hours, curves, table.itertuples(), strict=True)
+        for hours, title, curve, row in zip(*onsets, curves, table.itertuples(), strict=True)
     ]
 
 
 def around_boluses(stay: Stay) -> list[Episode]:
     given, window = stay.boluses, trends.TREATMENT_HOURS
     table = trends.around_treatment(stay.grid, stay.scores(), given.at).assign(
-        given_at=given.hours, volume=given.value, alone=trends.isolated(given.at)
+        given_at=given.hours,
+        volume=given.value,
+        alone=trends.isolated(given.at),
+        instead=stay.ward.no_recovery(stay.at(*np.fmin(given.hours + window, stay.grid.hours[-1]))),
     )
     offsets = np.arange(-SHOWN_AROUND_BOLUS, SHOWN_AROUND_BOLUS + 1)
     curves = trends.hours_around(stay.grid, stay.scores(), given.at, offsets)
@@ -66,7 +70,7 @@ def around_boluses(stay: Stay) -> list[Episode]:
         Episode(
             "fluid_bolus",
             f"{row.volume:,.0f} mL at {stay.clock.tell(row.given_at)}",
-            _response(row.delta_prior, row.delta_post, row.alone),
+            _response(row.delta_prior, row.delta_post, row.alone, row.instead),
             f"Δprior {signed(row.delta_prior, 2)} · Δpost {signed(row.delta_post, 2)} · "
             f"Δtreat {signed(row.delta_treat, 2)}",
             offsets + row.hour - row.given_at,
@@ -86,10 +90,12 @@ def _lead_up(last_step: float, step_before: float) -> str:
     return f"{sentence}, which were {movement(step_before)} on the six before them."
 
 
-def _response(prior: float, post: float, alone: bool) -> str:
+def _response(prior: float, post: float, alone: bool, instead: str) -> str:
     before = _direction(prior, "rising", "falling", "steady")
     after = _direction(post, "higher on average", "lower on average", "about the same")
     company = "An isolated bolus." if alone else "Another bolus within five hours blurs this."
+    if instead and post < STEADY:
+        return f"L-DSS was {before} before. No response can be read after it: {instead}."
     return f"L-DSS was {before} before, and {after} after. {company}"
 
 

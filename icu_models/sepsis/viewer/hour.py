@@ -5,27 +5,36 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from icu_models.clinical.scores.sepsis_stage import FAST_HOURS, SLOW_HOURS
+from icu_models.clinical.scores.sepsis_stage import VITAL_SIGN_HOURS
+from icu_models.display.text import listed
 from icu_models.sepsis.model.explain import CHANGE_HOURS, explain
 from icu_models.sepsis.model.signals import TOO_THIN
 from icu_models.sepsis.viewer import words
+from icu_models.sepsis.viewer.headline import organ_scores, state_label, state_note
 from icu_models.sepsis.viewer.stay import Stay
-from icu_models.sepsis.viewer.ward import STAGE_NAMES
+from icu_models.sepsis.viewer.support_words import support_at
+from icu_models.sepsis.viewer.ward import STAGE_NAMES, STATE_NAMES
 from icu_models.variables.dictionary import VARIABLES
 
-LISTED = 5
-_RULES = {
+LISTED = 6
+_SHOCK = "Shock begins with a vasopressor and lactate over 2 mmol/L, and lasts while one runs."
+_STATES = {
+    "no_infection": "The record gives no infection at this hour.",
+    "other_shock": _SHOCK,
+    "infection": "SOFA is under 2.",
+    "sepsis": "Infection, and SOFA of 2 or more.",
+    "septic_shock": _SHOCK,
+}
+_STAGES = {
     "none": "Fewer than two signs of SIRS.",
     "sirs": "Two or more signs of SIRS, without both infection and organ dysfunction.",
     "severe_sepsis": "Infection, SIRS and organ dysfunction.",
     "septic_shock": "Infection, SIRS, and low pressure despite fluids.",
 }
-_SUPPORTED_RULE = "A vasopressor for infection, within 24 h of SIRS. Shock lasts while it runs."
-_PRESUMED_RULE = "Presumed from infection, SIRS and low pressure: fluids are not recorded."
-_NEEDED_FOR_A_STAGE = {
-    **dict.fromkeys(("heart_rate", "respiratory_rate", "systolic_bp"), FAST_HOURS),
-    "temperature": SLOW_HOURS,
-}
+# Support that has just ended can still count.
+_WITHOUT_A_NUMBER = {"on": "", "off": "lately", "none": "lately"}
+_SUPPORTED = "Infection and a vasopressor."
+_PRESUMED = "Presumed from infection, SIRS and low pressure: fluids are not recorded."
 
 
 class Line(NamedTuple):
@@ -33,59 +42,85 @@ class Line(NamedTuple):
     value: str
     note: str
     points: float
+    kind: str = "rest"  # or physiology, or support
 
 
 @dataclass(frozen=True)
 class Hour:
     when: str
+    dot: int  # its place among the curve's dots, from 1, or 0 with no score
     score: float
     drivers: list[Line]
     no_drivers: str  # why, if there are none
     unmeasured: list[str]
     unweighted: list[str]
     change: str
+    support: str
     changes: list[Line]
-    happenings: list[tuple[str, str]]  # the boluses and events of those six hours
+    happenings: list[tuple[str, str]]  # the marks of those six hours
+    state: str
+    state_label: str
+    organs: str
+    state_rule: str
     stage: str
-    rule: str
+    stage_rule: str
     met: list[str]
     not_met: list[str]
 
 
 def describe_hour(stay: Stay, hour: int) -> Hour:
-    trajectory = stay.trajectory
-    row = stay.rows.start + hour - int(stay.grid.hours[0])
+    trajectory, row = stay.trajectory, stay.row_of(hour)
     found = explain(trajectory.model, trajectory.chart, stay.row, hour)
-    change, lapsed = found.score - found.earlier_score, found.changes["lapsed"].to_numpy(bool)
-    note = words.lapse_note(change, found.changes["change"].to_numpy(float)[lapsed].sum())
-    stage, criteria = STAGE_NAMES[trajectory.stages.stage[row]], trajectory.stages.criteria
+    drivers, changes = (list(table.itertuples()) for table in (found.drivers, found.changes))
+    state, stage = (
+        STATE_NAMES[stay.ward.hourly["state"][row]],
+        STAGE_NAMES[trajectory.stages.stage[row]],
+    )
+    scored, criteria = (
+        np.isfinite(stay.scores()[stay.grid.hours <= hour]),
+        trajectory.stages.criteria,
+    )
     return Hour(
         when=stay.clock.tell_both(hour),
+        dot=int(scored.sum() * scored[-1]),
         score=found.score,
-        drivers=_largest([_driver(stay, line) for line in found.drivers.itertuples()]),
+        drivers=_largest([_driver(stay, line) for line in drivers]),
         no_drivers=TOO_THIN if np.isnan(found.score) else "Nothing that L-DSS weighs is abnormal.",
-        unmeasured=found.drivers["label"][found.drivers["value"].isna()].tolist(),
+        unmeasured=[line.label for line in drivers if line.status == "not measured"],
         unweighted=trajectory.model.unweighted,
-        change=(
-            "no score to compare"
-            if np.isnan(change)
-            else ", ".join(filter(None, [words.movement(change), note]))
-        ),
-        changes=_largest([_change(stay, line) for line in found.changes.itertuples()]),
+        change=_trend(stay, hour, found.score - found.earlier_score, changes),
+        support=support_at(stay, hour),
+        changes=_largest([_change(stay, line) for line in changes]),
         happenings=_happenings(stay, hour),
+        state=state,
+        state_label=state_label(stay, hour, state),
+        organs=organ_scores(stay, hour),
+        state_rule=f"{_STATES.get(state, '')} {state_note(stay, hour)}".strip(),
         stage=stage,
-        rule=_rule(stay, hour, stage),
+        stage_rule=_stage_rule(stay, hour, stage),
         met=[criterion for criterion, holds in criteria.items() if holds[row]],
         not_met=[criterion for criterion, holds in criteria.items() if not holds[row]],
     )
 
 
+def _trend(stay: Stay, hour: int, change: float, changes: list[Any]) -> str:
+    if np.isnan(change):
+        return "no score to compare"
+    if change < words.STEADY and (instead := stay.ward.no_recovery(stay.at(hour))[0]):
+        return str(instead)
+    note = words.lapse_note(change, sum(line.change for line in changes if line.lapsed))
+    return ", ".join(filter(None, [words.movement(change), note]))
+
+
 def _happenings(stay: Stay, hour: int) -> list[tuple[str, str]]:
-    boluses = zip(stay.boluses.hours, stay.boluses.value, strict=True)
-    everything = [(at, f"{ml:,.0f} mL bolus") for at, ml in boluses]
-    everything += zip(*stay.events, strict=True)
-    recent = sorted(entry for entry in everything if hour - CHANGE_HOURS < entry[0] <= hour)
-    return [(stay.clock.tell(at), text) for at, text in recent]
+    """The first hour takes in all that came before it, and the last all that came after."""
+    first, last = stay.grid.hours[[0, -1]]
+    since, until = (
+        -np.inf if hour == first else hour - CHANGE_HOURS,
+        np.inf if hour == last else hour,
+    )
+    marks = (mark for kind in stay.marks.values() for mark in zip(*kind, strict=True))
+    return [(stay.clock.tell(at), text) for at, text in sorted(marks) if since < at <= until]
 
 
 def _largest(lines: list[Line]) -> list[Line]:
@@ -98,45 +133,51 @@ def _largest(lines: list[Line]) -> list[Line]:
 
 
 def _driver(stay: Stay, line: Any) -> Line:
-    notes = {"measured": "", "carried forward": f"{line.age_hours:.0f}\N{NBSP}h\N{NBSP}old"}
-    value = "" if np.isnan(line.value) else line.text or _reading(stay, line.variable, line.value)
-    return Line(line.label, value, notes.get(line.status, line.status), line.points)
+    age = f"{line.age_hours:.0f}\N{NBSP}h\N{NBSP}old"
+    notes = {"measured": "", "carried forward": age, "fading": f"{age}, fading"}
+    if line.text in _WITHOUT_A_NUMBER:
+        return Line(line.label, "", _WITHOUT_A_NUMBER[line.text], line.points, _kind(line))
+    value = line.text or _reading(stay, line.variable, line.value)
+    return Line(line.label, value, notes.get(line.status, line.status), line.points, _kind(line))
 
 
 def _change(stay: Stay, line: Any) -> Line:
-    before, after = (
-        "" if np.isnan(value) else text or _reading(stay, line.variable, value, False)
-        for value, text in ((line.before, line.before_text), (line.after, line.after_text))
-    )
+    before = line.before_text or _reading(stay, line.variable, line.before, with_unit=False)
+    after = line.after_text or _reading(stay, line.variable, line.after, with_unit=False)
+    if line.before_text and before.partition(" ")[2] == after.partition(" ")[2] != "":
+        before, after = before.partition(" ")[0], after.partition(" ")[0]
     if line.lapsed:
-        return Line(line.label, before, "lapsed, not remeasured", line.change)
-    if np.isnan(line.before):
-        return Line(line.label, after, "newly measured", line.change)
-    note = "" if line.cause in ("new reading", "support") else line.cause
-    return Line(line.label, f"{before} → {after}", note, line.change)
+        value, note = before, "lapsed, not remeasured"
+    elif not before:
+        value, note = after, "newly measured"
+    elif before == after:
+        value, note = after, "by its recent course"
+    else:
+        value, note = f"{before} → {after}", ""
+    return Line(line.label, value, note, line.change, _kind(line))
+
+
+def _kind(line: Any) -> str:
+    return "support" if line.support else "physiology"
 
 
 def _reading(stay: Stay, name: str, value: float, with_unit: bool = True) -> str:
-    if name == "age" and stay.hidden:
+    if np.isnan(value) or (name == "age" and stay.hidden):
         return ""
-    unit = stay.ward.units[name]
-    number = words.reading(name, float(unit.from_default(value)))
-    if not with_unit or unit.name in ("", "fraction"):
-        return number
-    return f"{number} {'×' if unit.name[0].isdigit() else ''}{unit.name}"
+    return stay.worded(name, value, with_unit)
 
 
-def _rule(stay: Stay, hour: int, stage: str) -> str:
-    at = stay.grid.where(stay.grid.hours == hour)
+def _stage_rule(stay: Stay, hour: int, stage: str) -> str:
+    at = stay.at(hour)
     if stage == "unknown":
         lapsed = [
             f"{VARIABLES[name].label.lower()} ({valid} h)"
-            for name, valid in _NEEDED_FOR_A_STAGE.items()
+            for name, valid in VITAL_SIGN_HOURS.items()
             if not stay.readings(name).age(at)[0] <= valid
         ]
-        return f"Not measured recently enough: {words.listed(lapsed)}."
+        return f"Not measured recently enough: {listed(lapsed)}."
     if stage == "septic_shock" and stay.trajectory.stages.presumed[stay.row]:
-        return _PRESUMED_RULE
+        return _PRESUMED
     if stage == "septic_shock" and stay.trajectory.chart.vasopressor_running(at)[0]:
-        return _SUPPORTED_RULE
-    return _RULES[stage]
+        return _SUPPORTED
+    return _STAGES[stage]

@@ -6,7 +6,7 @@ from datetime import date
 from icu_models.clinical.scores.registry import BY_ORGAN
 from icu_models.display.report import render, templates
 from icu_models.sepsis import styles
-from icu_models.sepsis.viewer import episodes, words
+from icu_models.sepsis.viewer import episodes, headline, words
 from icu_models.sepsis.viewer.charts.episode import episode_chart
 from icu_models.sepsis.viewer.charts.timeline import timeline
 from icu_models.sepsis.viewer.hour import describe_hour
@@ -15,7 +15,12 @@ from icu_models.sepsis.viewer.tables import daily_score
 
 # Of each kind of episode. Earlier ones keep their figures, and the file opens quickly.
 MOST_DRAWN = 20
-_HELPERS = {"stages": styles.STAGES, "signed": words.signed}
+_HELPERS = {
+    "stages": styles.STAGES,
+    "states": styles.STATES,
+    "signed": words.signed,
+    "explained": episodes.EXPLAINED,
+}
 
 
 def part(name: str, **context: object) -> str:
@@ -39,14 +44,13 @@ def trajectory_report(stay: Stay, shown: Sequence[str], hour: int, made_up: bool
         # Today's date would place a current patient.
         today=None if stay.hidden else date.today(),
         made_up=made_up,
-        summary=words.summarise(stay),
-        timeline=timeline(stay, shown, hour),
+        summary=headline.summarise(stay),
+        timeline=timeline(stay, shown),
         hour=describe_hour(stay, hour),
         onsets=drawn(episodes.before_shock(stay)),
         boluses=drawn(episodes.around_boluses(stay)),
-        explained=episodes.EXPLAINED,
         organ_scores={one.label: daily_score(stay, one) for one in BY_ORGAN},
         events=[(stay.clock.tell(hours), text) for hours, text in zip(*stay.events, strict=True)],
-        caveats=words.caveats(stay),
+        caveats=headline.caveats(stay),
         **_HELPERS,
     )

@@ -11,11 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from icu_models.clinical.infection import given
 from icu_models.clinical.series import Points, Series
-from icu_models.clinical.spans import Spans
 from icu_models.sepsis.trajectory import Trajectory
+from icu_models.sepsis.viewer import words
 from icu_models.sepsis.viewer.clock import Clock
-from icu_models.sepsis.viewer.ward import SUPPORT, Ward
+from icu_models.sepsis.viewer.endings import DAY
+from icu_models.sepsis.viewer.support import Treatment, part_of
+from icu_models.sepsis.viewer.ward import Ward
 from icu_models.variables.dictionary import VARIABLES
 
 
@@ -45,7 +48,18 @@ class Stay:
 
     @cached_property
     def clock(self) -> Clock:
-        return Clock(None if self.hidden else self.fact("hour_zero"))
+        if self.hidden:
+            return Clock(None)
+        if (
+            self.fact("hour_zero") is None
+            and (seconds := self.fact("zero_time_of_day")) is not None
+        ):
+            return Clock.undated(seconds)
+        return Clock(self.fact("hour_zero"))
+
+    @cached_property
+    def latest(self) -> dict[str, Any]:
+        return {name: values[self.row] for name, values in self.ward.latest.items()}
 
     @cached_property
     def rows(self) -> slice:
@@ -63,12 +77,37 @@ class Stay:
     def scores(self, name: str = "ldss") -> np.ndarray:
         return self.ward.hourly[name][self.rows]
 
-    @property
-    def last_scored_hour(self) -> int:
-        return int(max(self.ward.last_scored_hour.hours[self.row], self.grid.hours[0]))
+    def at(self, *hours: float) -> Points:
+        return Points(np.full(len(hours), self.row), np.array(hours, float))
 
-    def hour_or_latest(self, hour: int | None) -> int:
-        return self.last_scored_hour if hour is None else hour
+    def row_of(self, hour: int) -> int:
+        """An hour's place in the ward's hourly arrays."""
+        return self.rows.start + hour - int(self.grid.hours[0])
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """From admission or any earlier entry, to the last entry or a death at the record's end."""
+        first, last = (hours[self.row] for hours in self.trajectory.chart.extent)
+        death, end = self.ward.endings.death[self.row], self.grid.hours[-1]
+        return np.fmin(first, self.grid.hours[0]), np.nanmax([last, end, death * (death < end + 2)])
+
+    @property
+    def began_before_admission(self) -> bool:
+        return self.extent[0] <= -0.5
+
+    @cached_property
+    def shown_hours(self) -> tuple[float, float]:
+        """The time axis as it opens, with room for a whole marker at each end. Only a ward's
+        antibiotics and cultures from long before, which would crowd out the ICU, lie outside."""
+        last = self.extent[1]
+        marked = np.concatenate(
+            [[self.grid.hours[0]], *(hours for hours, _ in self.marks.values())]
+        )
+        first = np.fmin(
+            self.ward.first_charted[self.row], marked[marked >= -max(DAY, last / 5)].min()
+        )
+        margin = max(0.01 * (last - first), 0.25)
+        return first - margin, last + margin
 
     @cached_property
     def onsets(self) -> Points:
@@ -98,23 +137,43 @@ class Stay:
         return hours, list(frame["value"].array[part])
 
     @cached_property
-    def support(self) -> dict[str, Spans]:
-        """The drugs and machines that this stay had, and when."""
-        everyone = {name: self.trajectory.chart.spans(name) for name in SUPPORT}
-        own = {name: spans.where(self._part(spans.stay)) for name, spans in everyone.items()}
-        return {name: spans for name, spans in own.items() if len(spans)}
+    def marks(self) -> dict[str, tuple[np.ndarray, list[str]]]:
+        """The hours and texts of each kind of `styles.EVENTS` that this stay has."""
+        marks = {"event": self.events}
+        for name in ("culture", "antibiotic"):
+            hours = np.unique(self._own(given(self.trajectory.chart, name)).hours)
+            marks[name] = hours, [VARIABLES[name].label] * len(hours)
+        marks["fluid_bolus"] = (
+            self.boluses.hours,
+            [f"{ml:,.0f} mL bolus" for ml in self.boluses.value],
+        )
+        basis = "2012 definition" if self.onset_basis == "derived" else self.onset_basis
+        marks["shock_onset"] = self.onsets.hours, [f"Shock onset ({basis})"] * len(self.onsets)
+        return {name: found for name, found in marks.items() if found[1]}
+
+    @cached_property
+    def treatments(self) -> list[Treatment]:
+        own = (treatment.of_stay(self.row) for treatment in self.ward.support.treatments)
+        return [treatment for treatment in own if len(treatment.running)]
 
     def readings(self, name: str) -> Series:
         """In the unit of the file."""
-        series = self.trajectory.chart.series(name)
-        series = series.where(self._part(series.stay))
+        series = self._own(self.trajectory.chart.series(name))
         return Series(series.stay, series.hours, self.ward.units[name].from_default(series.value))
 
-    def carried_forward(self, name: str) -> Series:
-        """The hours with no new reading at which the last one still counts."""
-        readings = self.readings(name)
-        value = readings.latest(self.grid, VARIABLES[name].valid_hours or 0)
-        return Series.ordered(self.grid, np.where(readings.age(self.grid) >= 1, value, np.nan))
+    def worded(self, name: str, value: float, with_unit: bool = True) -> str:
+        """A value of the default unit, in the unit of the file."""
+        unit = self.ward.units[name]
+        number = words.reading(name, float(unit.from_default(value)))
+        return words.with_unit(number, unit.name if with_unit else "")
 
-    def _part(self, stay: np.ndarray) -> slice:
-        return slice(*np.searchsorted(stay, np.array([self.row, self.row + 1], stay.dtype)))
+    def valid_hours(self, name: str) -> float:
+        """How long a reading counts. A model file has its own times."""
+        own = (one.valid_hours for one in self.trajectory.model.features if one.variable == name)
+        return next(own, VARIABLES[name].valid_hours) or 0
+
+    def _own(self, series: Series) -> Series:
+        return series.where(self._part(series.stay))
+
+    def _part(self, stays: np.ndarray) -> slice:
+        return part_of(stays, self.row)

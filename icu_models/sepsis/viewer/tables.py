@@ -9,10 +9,10 @@ import pandas as pd
 from icu_models.clinical.scores.score import Published
 from icu_models.clinical.series import Windows
 from icu_models.clinical.worst import worst_values
+from icu_models.sepsis.viewer.endings import DAY
 from icu_models.sepsis.viewer.stay import Stay
 from icu_models.sepsis.viewer.ward import Ward
 
-DAY = 24
 ONE_SECOND = 1 / 3600
 
 
@@ -51,7 +51,7 @@ def daily_score(stay: Stay, published: Published) -> DailyScore:
         for end, by_organ, total in zip(ends, points, score.total, strict=True)
     ]
     notes = [note for note, applies in score.notes.items() if applies.any()]
-    if "renal_replacement" in stay.support:
+    if any(one.name == "renal_replacement" for one in stay.treatments):
         notes.append("On dialysis, renal points understate the failure")
     return DailyScore([organ.label for organ in score.components.values()], days, notes)
 

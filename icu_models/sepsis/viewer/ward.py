@@ -1,4 +1,4 @@
-"""Every stay of an upload, scored once, and where each stands at its last hour."""
+"""Every stay of an upload, scored once, and how each stands at any of its hours."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,26 +6,25 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from icu_models.clinical.boluses import boluses
+from icu_models.clinical.boluses import shown
+from icu_models.clinical.scores import sepsis3
 from icu_models.clinical.scores.caveats import UNDER_AGE
 from icu_models.clinical.scores.registry import BY_ORGAN
-from icu_models.clinical.scores.sepsis_stage import STAGES, UNKNOWN
+from icu_models.clinical.scores.sepsis_stage import SHOCK, STAGES
 from icu_models.clinical.series import Points, Series
 from icu_models.clinical.worst import per_stay
+from icu_models.sepsis import styles
 from icu_models.sepsis.model.explain import CHANGE_HOURS, lapse_change
-from icu_models.sepsis.model.trends import hours_around
 from icu_models.sepsis.trajectory import Trajectory
+from icu_models.sepsis.viewer.endings import DAY, Endings
+from icu_models.sepsis.viewer.support import Support
+from icu_models.sepsis.viewer.words import STEADY
 from icu_models.variables.dictionary import VARIABLES
-from icu_models.variables.variable import Kind, Unit
+from icu_models.variables.variable import Unit
 
-DRUGS = tuple(name for name, variable in VARIABLES.items() if variable.kind is Kind.INFUSION)
-SUPPORT = {
-    **{drug: VARIABLES[drug].label for drug in DRUGS},
-    "ventilated": "Ventilation",
-    "renal_replacement": "Dialysis",
-}
 STAGE_NAMES = (*STAGES, "unknown")  # UNKNOWN is -1, the last
-SPARKLINE_HOURS = 24
+STATE_NAMES = tuple(styles.STATES)  # the sickest is last
+_DAILY_TESTS = ("platelets", "bilirubin", "creatinine")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,14 +37,36 @@ class Ward:
         return len(self.trajectory.problems)
 
     @cached_property
+    def support(self) -> Support:
+        return Support(self.trajectory.chart)
+
+    @cached_property
+    def endings(self) -> Endings:
+        return Endings(self.trajectory.chart, self.last_hour)
+
+    @cached_property
     def hourly(self) -> dict[str, np.ndarray]:
         table = self.trajectory.table
-        names = ("ldss", "nldss", *(published.key for published in BY_ORGAN))
-        return {name: table[name].to_numpy(float, na_value=np.nan) for name in names}
+        names = ("ldss", "ldss_support", "nldss", *(published.key for published in BY_ORGAN))
+        scores = {name: table[name].to_numpy(float, na_value=np.nan) for name in names}
+        return scores | {"state": self._states(), "stage": self.trajectory.stages.stage}
+
+    @cached_property
+    def with_old_tests(self) -> dict[str, np.ndarray]:
+        """Hourly, each organ score as it would be if a blood test counted for a second day. The
+        score itself dips whenever the morning's bloods come a little later than the day before."""
+        grid, totals = self.trajectory.grid, {}
+        for key, score in self.trajectory.organ_scores.items():
+            totals[key] = self.hourly[key].copy()
+            for organ in score.components.values():
+                for test in (one for one in organ.readings if one.variable in _DAILY_TESTS):
+                    old = Series.ordered(grid, test.points).latest(grid, DAY)
+                    totals[key] += np.fmax(old - organ.points, 0) * np.isnan(test.points)
+        return totals
 
     @cached_property
     def boluses(self) -> Series:
-        return boluses(self.trajectory.chart)
+        return shown(self.trajectory.chart)
 
     @cached_property
     def onsets(self) -> Points:
@@ -57,47 +78,82 @@ class Ward:
         return both.at
 
     @cached_property
+    def ever_in_shock(self) -> np.ndarray:
+        """Of any cause, by either definition, or by the file's own mark."""
+        shocked = self.hourly["state"] >= STATE_NAMES.index("other_shock")
+        in_shock = self.trajectory.grid.stay[shocked | (self.hourly["stage"] == SHOCK)]
+        return np.isin(np.arange(len(self)), np.append(in_shock, self.onsets.stay))
+
+    @cached_property
+    def first_charted(self) -> np.ndarray:
+        """The hour of the first entry that is neither an antibiotic nor a culture."""
+        first = np.full(len(self), np.nan)
+        for name, frame in self.trajectory.timelines.observations.items():
+            if name not in ("antibiotic", "culture"):
+                stays = frame["stay"].to_numpy()
+                opens = np.flatnonzero(np.diff(stays, prepend=-1))
+                np.fmin.at(first, stays[opens], frame["hours"].to_numpy()[opens])
+        return first
+
+    @cached_property
     def last_hour(self) -> Points:
-        grid = self.trajectory.grid
-        return self._last_of(np.ones(len(grid), bool))
+        return self._hour_of_highest(self.trajectory.grid.hours)
 
     @cached_property
-    def last_scored_hour(self) -> Points:
-        """The last hour with an L-DSS, or hour 0 for a stay that has none."""
-        return self._last_of(np.isfinite(self.hourly["ldss"]))
+    def worst_hour(self) -> Points:
+        return self._hour_of_highest(self.hourly["ldss"])
 
     @cached_property
-    def latest(self) -> pd.DataFrame:
-        """Stage and support at the last hour, and the last known stage and score, with ages."""
-        trajectory, scored = self.trajectory, self.last_scored_hour
-        staged = self._last_of(trajectory.stages.stage != UNKNOWN)
-        earlier, score = self._around(self.hourly["ldss"], scored, [-CHANGE_HOURS, 0]).T
-        return pd.DataFrame(
-            {
-                "stage": self._stage_at(self.last_hour),
-                "known_stage": self._stage_at(staged),
-                "stage_age": self.last_hour.hours - staged.hours,
-                "score": score,
-                "score_age": self.last_hour.hours - scored.hours,
-                "change": score - earlier,
-                "lapsed": lapse_change(trajectory.model, trajectory.chart, scored),
-                **{name: trajectory.chart.spans(name).at(self.last_hour) for name in SUPPORT},
-            }
-        )
+    def scored_hour(self) -> Points:
+        """The last hour with an L-DSS. Before a death it is the worst of the last day, since
+        the score falls when support is withdrawn."""
+        grid, scores = self.trajectory.grid, self.hourly["ldss"]
+        latest = self._hour_of_highest(np.where(np.isnan(scores), np.nan, grid.hours))
+        last_day = grid.hours >= latest.hours[grid.stay] - DAY
+        worst = self._hour_of_highest(np.where(last_day, scores, np.nan))
+        return Points(latest.stay, np.where(self.endings.dying, worst.hours, latest.hours))
 
     @cached_property
-    def order(self) -> np.ndarray:
-        """Sickest first. An unknown stage comes before no SIRS, because it is not reassuring."""
-        stage = self.latest["stage"].to_numpy()
-        urgency = np.where(
-            self.trajectory.problems != "", -1, np.where(stage == UNKNOWN, 0.5, stage)
-        )
-        return np.lexsort((-self.latest["score"].to_numpy(), -urgency))
+    def latest(self) -> dict[str, np.ndarray]:
+        """How each stay stands at its end. Before a death, the state is the last day's worst."""
+        grid, scored = self.trajectory.grid, self.scored_hour
+        now = {name: self.at(name, self.last_hour) for name in self.hourly}
+        states = Series(grid.stay, grid.hours, self.hourly["state"])
+        last_day = states.highest(self.last_hour.preceding(DAY))
+        return now | {
+            "state": np.where(self.endings.dying, last_day, now["state"]),
+            **{name: self.at(name, scored) for name in ("ldss", "ldss_support")},
+            "score_age": np.where(self.endings.dying, 0, self.last_hour.hours - scored.hours),
+            **self.trend(scored),
+        }
 
-    def last_day(self) -> np.ndarray:
-        """A row per stay: L-DSS over its last hours."""
-        offsets = list(range(-SPARKLINE_HOURS, 1))
-        return self._around(self.hourly["ldss"], self.last_hour, offsets)
+    def at(self, name: str, points: Points) -> np.ndarray:
+        """One of `hourly` at whole hours, and NaN outside the stay."""
+        keys = self.trajectory.grid.key
+        rows = np.minimum(np.searchsorted(keys, points.key), len(keys) - 1)
+        return np.where(keys[rows] == points.key, self.hourly[name][rows], np.nan)
+
+    def trend(self, points: Points) -> dict[str, np.ndarray]:
+        """L-DSS's change over six hours, the part due to lapsed values, and `instead`: what to say
+        in place of a change that would pass for recovery."""
+        model, chart = self.trajectory.model, self.trajectory.chart
+        change = self.at("ldss", points) - self.at("ldss", points.preceding(CHANGE_HOURS).opening)
+        instead = np.where(change < STEADY, self.no_recovery(points), "")
+        return {"change": change, "lapsed": lapse_change(model, chart, points), "instead": instead}
+
+    def no_recovery(self, points: Points) -> np.ndarray:
+        """Why a fall in L-DSS over the six hours up to each point is no recovery, or ""."""
+        support, near_death = self.support, self.endings.near_death(points)
+        blind = not self.trajectory.model.sees_support
+        reasons = {
+            "support rose": support.rising(points),
+            "a drug lapsed with no stop recorded": support.lapsed(points),
+            "the vasopressor was only paused": support.paused(points),
+            "support was reduced or stopped before death": near_death & support.eased(points),
+            "the patient did not survive": near_death,
+            "this model does not see the support": blind & support.running(points),
+        }
+        return np.select(list(reasons.values()), list(reasons), "")
 
     def names(self, hidden: bool) -> list[str]:
         return self._numbers if hidden else self._identifiers
@@ -133,14 +189,30 @@ class Ward:
         repeat = " (" + (names.groupby(names).cumcount() + 1).astype(str) + ")"
         return (names + repeat.where(names.duplicated(keep=False), "")).tolist()
 
-    def _last_of(self, chosen: np.ndarray) -> Points:
-        points, hours = self.trajectory.grid.where(chosen), np.zeros(len(self))
-        np.maximum.at(hours, points.stay, points.hours)
+    def _states(self) -> np.ndarray:
+        """Hourly, an index into STATE_NAMES."""
+        chart, grid, state = self.trajectory.chart, self.trajectory.grid, self.trajectory.sepsis3
+        infected = self.trajectory.stages.infection.present
+        # Only a normal lactate on a vasopressor sets the 2012 definition's shock aside.
+        refuted = chart.vasopressor_running(grid) & (
+            sepsis3.current_lactate(chart, grid) <= sepsis3.HIGH_LACTATE
+        )
+        scored = self.trajectory.problems[grid.stay] == ""
+        found = {
+            "other_shock": scored & ~infected & sepsis3.in_shock(chart, grid),
+            "unknown": state == sepsis3.UNKNOWN,
+            "septic_shock": state == sepsis3.SHOCK,
+            "possible_shock": (self.trajectory.stages.stage == SHOCK) & ~refuted,
+            "sepsis": state == sepsis3.SEPSIS,
+            "infection": infected,
+            "no_infection": ~infected,
+        }
+        return np.select(list(found.values()), [STATE_NAMES.index(name) for name in found])
+
+    def _hour_of_highest(self, hourly: np.ndarray) -> Points:
+        """The latest such hour, which is the stay's last where all are NaN."""
+        grid, values = self.trajectory.grid, np.nan_to_num(hourly, nan=-np.inf)
+        firsts = np.flatnonzero(np.diff(grid.stay, prepend=-1))
+        highest = values == np.maximum.reduceat(values, firsts)[grid.stay]
+        hours = np.maximum.reduceat(np.where(highest, grid.hours, 0), firsts)
         return Points(np.arange(len(self)), hours)
-
-    def _stage_at(self, points: Points) -> np.ndarray:
-        stage = self._around(self.trajectory.stages.stage, points, [0])[:, 0]
-        return np.nan_to_num(stage, nan=UNKNOWN).astype(int)
-
-    def _around(self, hourly: np.ndarray, points: Points, offsets: list[int]) -> np.ndarray:
-        return hours_around(self.trajectory.grid, hourly, points, np.array(offsets))

@@ -1,6 +1,7 @@
 import numpy as np
 
 from icu_models.sepsis.viewer.episodes import around_boluses, before_shock
+from icu_models.sepsis.viewer.headline import summarise
 
 
 def test_examples_are_read_whole_and_say_that_they_are_made_up(examples):
@@ -30,3 +31,12 @@ def test_the_response_to_fluids_has_one_isolated_bolus_and_no_shock(examples):
 
 def test_the_uneventful_stay_never_has_sirs(examples):
     assert set(examples[2].stages) == {0}
+
+
+def test_each_example_ends_as_its_story_does(examples):
+    shock, fluids, calm = examples
+    labels = [summarise(stay).label for stay in examples]
+    assert labels == ["Septic shock", "Sepsis", "No known infection"]
+    assert shock.scores()[-1] > shock.trajectory.model.stage_ranges["ldss"]["severe_sepsis"][2]
+    assert fluids.scores()[-1] < fluids.scores().max() / 2
+    assert calm.scores().max() < fluids.scores().max() / 2

@@ -14,7 +14,7 @@ def episode_chart(stay: Stay, episode: Episode) -> Spec:
     """Every episode of a stay has the same scale, so that they can be compared."""
     style, event = styles.MODELS["ldss"], styles.EVENTS[episode.kind]
     ranges = stay.trajectory.model.stage_ranges.get("ldss", {})
-    shapes, labels = stage_ranges(ranges)
+    shapes = stage_ranges(ranges)
     means = [mean for mean in episode.means if np.isfinite(mean[2])]
     curve = {
         "name": style.label,
@@ -43,10 +43,9 @@ def episode_chart(stay: Stay, episode: Episode) -> Spec:
     layout = {
         "template": {},
         "height": 250,
-        "margin": {"l": 28, "r": 100, "t": 26, "b": 40},
+        "margin": {"l": 28, "r": 20, "t": 26, "b": 40},
         "xaxis": theme.AXIS | across | {"fixedrange": True},
         "yaxis": theme.AXIS | up | {"fixedrange": True},
         "shapes": [*shapes, moment | {"line": {"color": event.colour, "width": 2}}],
-        "annotations": [label | {"showarrow": False, "font": {"size": 11}} for label in labels],
     }
     return {"data": [curve, levels], "layout": theme.LAYOUT | layout}

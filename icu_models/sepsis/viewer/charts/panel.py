@@ -1,6 +1,7 @@
 """A panel of a stay's timeline, and the pieces that panels share."""
 
 import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,13 +9,16 @@ from icu_models.display import theme
 
 Spec = dict[str, Any]
 
-# Choosing an hour selects a point, and Plotly would dim all the others.
-UNDIMMED = {"unselected": {"marker": {"opacity": 1}}}
+EMPTY: Spec = {"x": [], "y": []}  # Plotly leaves out an axis that has no trace
+_GLYPHS = {"diamond-open": "◇", "circle": "●", "triangle-up": "▲", "triangle-down": "▼"}
 
 
 @dataclass
 class Panel:
-    """`axis` is the y axis; shapes and labels are in its units, and in fractions of the width."""
+    """`axis` is the y axis; shapes and labels are in its units, and in fractions of the width.
+
+    The title stands above the panel, which leaves a phone's whole width to the plot.
+    """
 
     height: int
     traces: list[Spec]
@@ -29,22 +33,30 @@ def band(low: float, high: float, colour: str, opacity: float) -> Spec:
     return box | {"fillcolor": colour, "opacity": opacity, "line": {"width": 0}, "layer": "below"}
 
 
-def lane_axis(labels: list[str]) -> Spec:
-    return {
-        "range": [len(labels), 0],
-        "tickvals": [lane + 0.5 for lane in range(len(labels))],
-        "ticktext": labels,
-        "showgrid": False,
-    }
+def filled(x: list, y: Any, colour: str) -> Spec:
+    """A coloured outline. A gap in it starts another."""
+    return {"x": x, "y": y, "mode": "none", "fill": "toself", "fillcolor": colour}
 
 
-def side_label(y: float, text: str) -> Spec:
-    return {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 3, "y": y, "text": text}
+def lane_axis(lanes: int) -> Spec:
+    return {"range": [lanes or 1, 0], "visible": False}
 
 
-def wrapped(text: str, width: int = 48) -> str:
-    return "<br>".join(map(theme.chart_text, textwrap.wrap(str(text), width, max_lines=6)))
+def inner_label(y: float, text: str) -> Spec:
+    return {"xref": "paper", "x": 0, "xanchor": "left", "y": y, "text": text}
+
+
+def swatch(colour: str, label: str, glyph: str = "■") -> str:
+    return f' <span style="color:{colour}">{glyph}</span> {label} '
+
+
+def key_of_marks(styles: Iterable[theme.Style]) -> str:
+    return "".join(swatch(one.colour, one.label, _GLYPHS.get(one.marker, "■")) for one in styles)
+
+
+def wrapped(text: str, width: int = 40) -> str:
+    return "<br>".join(map(theme.chart_text, textwrap.wrap(str(text), width, max_lines=8)))
 
 
 def faint(text: str) -> str:
-    return f'<br><span style="color:{theme.MUTED}">{text}</span>' if text else ""
+    return f' <span style="color:{theme.MUTED}">{theme.chart_text(text)}</span>' if text else ""

@@ -1,0 +1,109 @@
+"""What happened to a stay's support in the six hours up to an hour, in sentences."""
+
+import numpy as np
+
+from icu_models.clinical.series import Points
+from icu_models.display.text import listed
+from icu_models.sepsis.model.explain import CHANGE_HOURS
+from icu_models.sepsis.viewer.endings import DAY
+from icu_models.sepsis.viewer.stay import Stay
+from icu_models.sepsis.viewer.support import FIO2_STEP, REBOUND, SUPPORT, Treatment
+from icu_models.sepsis.viewer.words import dose, duration, in_prose, sentence
+from icu_models.variables.dictionary import DRUGS
+from icu_models.variables.variable import tidy
+
+
+def support_at(stay: Stay, hour: float) -> str:
+    at = stay.at(hour)
+    running = [one for one in stay.treatments if one.running.at(at)[0]]
+    drugs = [_drug(stay, one, at) for one in running if one.name in DRUGS]
+    machines = [
+        in_prose(one.label) + _since(stay, one, at) for one in running if one.name not in DRUGS
+    ]
+    ended = [_ended(stay, one, at) for one in stay.treatments if one not in running]
+    found = [*drugs, f"on {listed(machines)}" * bool(machines), _oxygen(stay, at), *ended]
+    if not running and not any(ended):
+        found.insert(0, _none(stay))
+    return " ".join(sentence(text) for text in found if text)
+
+
+def _drug(stay: Stay, drug: Treatment, at: Points) -> str:
+    text = f"{drug.label} at an unknown dose{_since(stay, drug, at)}"
+    for unit, rates in drug.rates.items():
+        if rates.at(at)[0]:
+            text = f"{drug.label} {_course(stay, drug, unit, at)}"
+    charted_ago = stay.trajectory.chart.charted(drug.name).age(at)[0]
+    if drug.held.at(at)[0] and charted_ago >= 1:
+        return f"{text} (last charted {duration(charted_ago)} earlier, no stop recorded)"
+    return text
+
+
+def _course(stay: Stay, drug: Treatment, unit: str, at: Points) -> str:
+    rates, hour = drug.rates[unit], at.hours[0]
+    recent = rates.where((tidy(rates.end - hour) > -CHANGE_HOURS) & (tidy(rates.start - hour) <= 0))
+    now, since = recent.value[-1], 0
+    # A dose that was weaned and has gone up again is told from its lowest.
+    if REBOUND * recent.value.min() < now <= recent.value[0]:
+        since = int(recent.value.argmin())
+    first, highest = recent.value[since], recent.value[since:].max()
+    if dose(first) == dose(now):
+        text = f"{dose(now)} {unit}{_since(stay, drug, at)}"
+    else:
+        hours = min(hour - recent.start[since], CHANGE_HOURS)
+        within = "six hours" if round(hours) == CHANGE_HOURS else duration(hours)
+        way = "up" if now > first else "down"
+        text = f"{way} from {dose(first)} to {dose(now)} {unit} in {within}"
+    peaked = highest > REBOUND * max(first, now)
+    return f"{text}, after a peak of {dose(highest)}" if peaked else text
+
+
+def _since(stay: Stay, one: Treatment, at: Points) -> str:
+    """Says so if it was started within the six hours."""
+    if one.running.at(at.preceding(CHANGE_HOURS).opening)[0]:
+        return ""
+    started = one.running.start[tidy(one.running.start - at.hours[0]) > -CHANGE_HOURS][0]
+    return f" since {stay.clock.tell(started)}"
+
+
+def _ended(stay: Stay, one: Treatment, at: Points) -> str:
+    ends = one.running.end[tidy(one.running.end - at.hours[0]) <= 0]
+    if not len(ends):
+        return ""
+    if one.lapsed_within(at, DAY)[0]:
+        charted = at.hours[0] - stay.trajectory.chart.charted(one.name).age(at)[0]
+        return (
+            f"{one.label} was last charted at {stay.clock.tell(charted)}, with no stop recorded: "
+            "it may still have been running"
+        )
+    before = stay.at(ends[-1] - 1 / 3600)
+    last = [
+        f" from {dose(r)} {unit}" for unit, rates in one.rates.items() if (r := rates.at(before)[0])
+    ]
+    stopped, before_death = (
+        f"{one.label} stopped{''.join(last)}",
+        stay.ward.endings.death[stay.row] - ends[-1],
+    )
+    # Dialysis often comes in sessions, so the end of one is no withdrawal.
+    if before_death <= DAY and ends[-1] == one.running.end[-1] and one.name != "renal_replacement":
+        return f"{stopped}{',' * bool(last)} {duration(before_death)} before death"
+    recently = at.hours[0] - ends[-1] < CHANGE_HOURS
+    return f"{stopped} at {stay.clock.tell(ends[-1])}" if recently else ""
+
+
+def _oxygen(stay: Stay, at: Points) -> str:
+    (then,), (now,) = stay.ward.support.fio2(at)
+    withdrawn = now < then and stay.ward.endings.near_death(at)[0]
+    if withdrawn or not tidy(np.abs(now - then)) >= FIO2_STEP:
+        return ""
+    return f"FiO₂ {'up' if now > then else 'down'} from {then:.0%} to {now:.0%}"
+
+
+def _none(stay: Stay) -> str:
+    """Only what the record can rule out."""
+    chart = stay.trajectory.chart
+    kinds = {"vasopressor": DRUGS, "ventilation": ("ventilated",)}
+    if not chart.recorded(*SUPPORT)[stay.row]:
+        return "organ support is not recorded"
+    return "no " + " or ".join(
+        [kind for kind, names in kinds.items() if chart.recorded(*names)[stay.row]] or ["support"]
+    )
