@@ -11,9 +11,8 @@ from icu_models.clinical.raw_chart import RawChart
 from icu_models.clinical.series import Points, Series, Windows
 from icu_models.clinical.spans import Spans
 from icu_models.clinical.vasopressors import EQUIVALENT, equivalent_over_time
-from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES, VASOPRESSORS
+from icu_models.variables.dictionary import DOSE_UNKNOWN, DRUGS, VARIABLES, VASOPRESSORS
 from icu_models.variables.records import Timelines
-from icu_models.variables.variable import Kind
 
 
 class Chart(RawChart):
@@ -54,17 +53,21 @@ class Chart(RawChart):
 
     def _stretches(self, name: str, *, sustained: bool) -> Spans:
         if (name, sustained) not in self._spans:
-            if name == EQUIVALENT:
+            if sustained and not self._has_pushes(name):
+                spans = self.spans(name)
+            elif name == EQUIVALENT:
                 drugs = {drug: self._stretches(drug, sustained=sustained) for drug in VASOPRESSORS}
                 spans = equivalent_over_time(drugs)
-            elif VARIABLES[name].kind is not Kind.STATE:
+            elif name in DRUGS:
                 spans = total_rate(self._runs(name, sustained))
-            elif sustained:
-                spans = self.spans(name)
             else:
                 spans = Spans.of_state(self.charted(name), treatment_ends(self, name))
             self._spans[name, sustained] = spans
         return self._spans[name, sustained]
+
+    def _has_pushes(self, name: str) -> bool:
+        drugs = VASOPRESSORS if name == EQUIVALENT else {name}.intersection(DRUGS)
+        return not all(self.pumps(drug).sustained.all() for drug in drugs)
 
     def pumps(self, drug: str) -> Pumps:
         if drug not in self._pumps:
@@ -85,7 +88,7 @@ class Chart(RawChart):
     def dose_unknown(self, *drugs: str, sustained: bool = False) -> Spans:
         """While any of these drugs, or else any vasopressor, runs at a dose that cannot be used."""
         runs = Spans.stacked(*(self._runs(drug, sustained) for drug in drugs or VASOPRESSORS))
-        return Spans.union(runs.where(runs.value == DOSE_UNKNOWN))
+        return Spans.union(runs.where((runs.value == DOSE_UNKNOWN) & (runs.end > runs.start)))
 
     def no_stop(self, *drugs: str) -> Spans:
         """While a rate of these drugs, or else of any vasopressor, is held for want of a stop."""

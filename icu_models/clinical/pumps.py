@@ -85,10 +85,8 @@ class Pumps:
 def total_rate(*runs: Spans) -> Spans:
     """The sum of the known rates, and DOSE_UNKNOWN while only unknown ones run."""
     every = Spans.stacked(*runs)
-    if not len(every):
-        return every
-    known = Spans.added(every.where(every.value > DOSE_UNKNOWN))
-    return Spans.added(known, every.without(known).valued(DOSE_UNKNOWN))
+    known = np.where(every.value > DOSE_UNKNOWN, every.value, 0)
+    return Spans.added(every.valued(known), least=DOSE_UNKNOWN)
 
 
 def treatment_ends(chart: RawChart, name: str) -> np.ndarray:

@@ -24,14 +24,8 @@ class Spans:
     def of_state(cls, entries: Series, end: np.ndarray) -> "Spans":
         """A state holds until its own end, else until changed. Yes beats no at one time."""
         until = np.where(np.isnan(end), np.fmin(entries.next_after(entries.at), np.inf), end)
-        holds = entries.value > 0
-        starts, until = entries.at.where(holds), np.maximum(until, entries.hours)[holds]
-        if not len(starts):
-            return cls(starts.stay, starts.hours, until, until)
-        reached = np.maximum.accumulate(Points(starts.stay, until).key)
-        first = np.flatnonzero(np.append(True, starts.key[1:] > reached[:-1]))
-        last_end = np.maximum.reduceat(until, first)
-        return cls(starts.stay[first], starts.hours[first], last_end, np.ones(len(first)))
+        stated = cls(entries.stay, entries.hours, np.maximum(until, entries.hours), entries.value)
+        return cls.union(stated.where(stated.value > 0))
 
     @classmethod
     def stacked(cls, *parts: "Spans") -> "Spans":
@@ -39,26 +33,35 @@ class Spans:
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in columns))
 
     @classmethod
-    def added(cls, *parts: "Spans") -> "Spans":
-        """The sum over time of stretches that may overlap and come in any order."""
+    def added(cls, *parts: "Spans", least: float = 0) -> "Spans":
+        """The sum over time of stretches in any order, and `least` or more while any runs."""
         every = cls.stacked(*parts)
         if not len(every):
             return every
-        edges, value = (
-            Points(np.tile(every.stay, 2), np.append(every.start, every.end)),
-            every.value,
-        )
-        _, first, place = np.unique(edges.key, return_index=True, return_inverse=True)
+        keys = np.concatenate(every._keys)
+        order = np.argsort(keys, kind="stable")
+        closes = np.flatnonzero(np.diff(keys[order], append=2**62))
         # Whole millionths add up and cancel exactly, however many stays come before.
-        steps = np.zeros(len(first), np.int64)
-        np.add.at(steps, place, np.rint(np.append(value, -value) * 1e6).astype(np.int64))
-        edges, level = edges.where(first[steps != 0]), np.cumsum(steps[steps != 0]) / 1e6
-        return cls(edges.stay, edges.hours, np.roll(edges.hours, -1), level).where(level > 0)
+        steps = np.rint(every.value * 1e6).astype(np.int64)
+        level = np.cumsum(np.append(steps, -steps)[order])[closes] / 1e6
+        running = np.cumsum(np.where(order < len(every), 1, -1))[closes] > 0
+        level = np.maximum(level, least * running)
+        changes = np.flatnonzero(np.diff(level, prepend=0))
+        edges, level = order[closes[changes]], level[changes]
+        stay, hours = every.stay[edges % len(every)], np.append(every.start, every.end)[edges]
+        return cls(stay, hours, np.roll(hours, -1), level).where(level > 0)
 
     @classmethod
     def union(cls, *parts: "Spans") -> "Spans":
-        """1 wherever any of the stretches runs."""
-        return cls.added(cls.added(*(part.valued(1) for part in parts)).valued(1))
+        """1 wherever any of the stretches runs. Those that touch become one."""
+        every = cls.stacked(*parts)
+        if not len(every):
+            return every
+        order = np.argsort(every._keys[0], kind="stable")
+        starts, ends = (keys[order] for keys in every._keys)
+        first = np.flatnonzero(np.append(True, starts[1:] > np.maximum.accumulate(ends)[:-1]))
+        last_end, opening = np.maximum.reduceat(every.end[order], first), order[first]
+        return cls(every.stay[opening], every.start[opening], last_end, np.ones(len(first)))
 
     def without(self, other: "Spans") -> "Spans":
         """1 wherever these stretches run and `other` does not."""

@@ -32,7 +32,9 @@ def collected(chart: Chart, windows: Windows) -> tuple[np.ndarray, np.ndarray]:
     durations = Series(entries.stay, entries.hours, covers)
     volume, hours = entries.where(timed).total(windows), durations.where(timed).total(windows)
 
-    first = timed & ~follows & np.isnan(stated)
+    first = timed & ~follows & np.isnan(stated) & (entries.hours > SETTLING_HOURS)
+    if not first.any():
+        return volume, hours
     first_volume, first_hours = (
         entries.where(first).total(windows),
         durations.where(first).total(windows),
@@ -40,7 +42,7 @@ def collected(chart: Chart, windows: Windows) -> tuple[np.ndarray, np.ndarray]:
     later_volume, later_hours = volume - first_volume, hours - first_hours
     later_entries = entries.where(timed).count(windows) - 1
     # Multiplied out, since there may be no later entry.
-    late = (first_hours > SETTLING_HOURS) & (first_hours * later_entries > LATE * later_hours)
+    late = first_hours * later_entries > LATE * later_hours
     small = first_volume * later_hours * LATE < later_volume * first_hours
     unlikely = late & small
     return np.where(unlikely, later_volume, volume), np.where(unlikely, later_hours, hours)
