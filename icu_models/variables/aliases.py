@@ -141,7 +141,8 @@ _VARIANTS = {
     ("mean_arterial_pressure", "cuff"): "NIMAP, NBPm, NIBP mean, NBP mean",
     ("blood_pressure", "cuff"): "NIBP, NBP",
     ("bun", "urea"): "urea, urée",
-    ("died", "opposite"): "survived, alive, survivor, survived to discharge, hospital survival",
+    ("died", "opposite"): "survived, alive, survivor, survived to discharge, hospital survival,"
+    " survive",
     ("status", "void"): "cancelled, canceled, cancel reason, error, entered in error, deleted,"
     " is deleted, invalid",
     ("status", "kept"): "given, administered, valid, is valid",

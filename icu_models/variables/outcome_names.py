@@ -6,7 +6,7 @@ _DEATH = (
     "deaths?|dead|died|dth|deceased|expired?|mort(?:ality|alite|alitat|alidad)?|outcome|exitus"
     "|deces|decede|verstorben|tod|overleden|sterfte|obito|vitalstatus|dischargestatus"
 )
-_SURVIVAL = "surviv(?:al|ed|or)|alive|uberlebt|vivant"
+_SURVIVAL = "surviv(?:al|ed?|ors?|ant)|survie|alive|uberleb(?:t|en)|vivant|overleefd|sobrevive"
 _HOSPITAL = "hosp(?:ital|italier|italiere|italaria)?|hopital|krankenhaus|ziekenhuis"
 _BESIDE = (
     "in|intra|at|on|to|of|im|al|during|stay|discharge|status|flag|flg|ind|final|actual|ultimate"
@@ -36,6 +36,11 @@ def direction(folded: str) -> str:
         return ""
     is_plain = is_hospital_outcome(folded) and not re.search(f"{_DEATH}|status", folded)
     return "opposite" if is_plain else "either way"
+
+
+def says_death(folded: str) -> bool:
+    """Unlike `outcome` or `status`, under which a 1 may be either."""
+    return bool(re.search(_DEATH, folded)) and not re.search("outcome|status", folded)
 
 
 def may_be_an_outcome(folded: str) -> bool:

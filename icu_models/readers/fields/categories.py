@@ -22,6 +22,7 @@ from icu_models.variables.answers import (
     is_missing,
 )
 from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.outcome_names import says_death
 from icu_models.variables.spelling import fold
 from icu_models.variables.variable import Kind
 
@@ -71,7 +72,7 @@ def _vocabulary(field: Field, keys: list[str]) -> dict[str, str]:
         }
     elif field.label.variant == "either way":
         known = {key: meaning for key, meaning in known.items() if key not in _BARE_ANSWERS}
-    elif field.name == "died" and re.search("outcome|status", fold(field.column)):
+    elif field.name == "died" and not says_death(fold(field.column)):
         known = _either_way_round(field, keys, known)
     if field.name == "ventilated":
         known |= {key: meaning for key in keys if (meaning := device_meaning(key))}
@@ -87,7 +88,7 @@ def _vocabulary(field: Field, keys: list[str]) -> dict[str, str]:
 
 
 def _either_way_round(field: Field, keys: list[str], known: dict[str, str]) -> dict[str, str]:
-    """A 1 under `outcome` is taken for death only where that leaves most patients alive."""
+    """A 1 under a vague name is taken for death only where that leaves most patients alive."""
     is_one = np.array([key in _BARE_ANSWERS and known.get(key) == "yes" for key in keys], bool)
     is_said = np.array([key in known for key in keys], bool)
     ones = is_one[field.cells.codes].sum()

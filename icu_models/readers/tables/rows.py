@@ -49,33 +49,31 @@ SPECIMEN = Role("specimen", specimen_meaning, lambda field: field.name in BLOOD_
 
 def screen_rows(table: Table, mapping: Mapping) -> list[Question | None]:
     """Take such rows out of the table's fields, and report them. Call it before they are read."""
-    questions: list[Question | None] = []
-    for header in list(table.unused):
-        label, cells = label_of(header, mapping), table.sheet.columns[header]
-        for role in (STATUS, SPECIMEN):
-            if label.name != role.name and (
-                label.name or not _may_hide_a_role(table, header, label)
-            ):
-                continue
-            rows = _rows_of([field for field in table.fields if role.concerns(field)], table)
-            said = cells.take(rows)
-            if label.name or _shows_by_its_words(role, table, cells, rows):
-                meanings = _meanings(role, label, said, mapped_meanings(header, mapping))
-                if _is_namesake(table, label, said, meanings):
-                    continue
-                name = table.sheet.name
-                questions.append(words_question(name, header, role.name, said, meanings, mapping))
-                _apply(role, table, header, _by_row(table, rows, said, meanings))
-                break
-            if role is STATUS and table.is_long:
-                # Among remarks, only a plain "entered in error" says anything about its row.
-                void = [status_meaning(text, strictly=True) == "cancelled" for text in cells.texts]
-                table.drop(np.array(void)[cells.codes], CANCELLED, partial(_is_an_entry, table))
+    questions = [_screen_by(header, table, mapping) for header in list(table.unused)]
     named_venous = {"venous", "vbg"} & set(words(table.sheet.name.rpartition("/")[2]))
     if named_venous and "specimen" not in table.roles.values():
         cause = "not an arterial sample, by the name of its file"
         table.drop(np.ones(len(table.sheet), bool), cause, lambda f: f.name in ARTERIAL_ONLY)
     return questions
+
+
+def _screen_by(header: str, table: Table, mapping: Mapping) -> Question | None:
+    label, cells = label_of(header, mapping), table.sheet.columns[header]
+    may_hide_one = not label.name and _may_hide_a_role(table, header, label)
+    for role in (role for role in (STATUS, SPECIMEN) if may_hide_one or role.name == label.name):
+        rows = _rows_of([field for field in table.fields if role.concerns(field)], table)
+        if may_hide_one and not _shows_by_its_words(role, table, cells, rows):
+            continue
+        said = cells.take(rows)
+        meanings = _meanings(role, label, said, mapped_meanings(header, mapping))
+        if not _is_namesake(table, label, said, meanings):
+            _apply(role, table, header, _by_row(table, rows, said, meanings))
+            return words_question(table.sheet.name, header, role.name, said, meanings, mapping)
+    if may_hide_one and table.is_long:
+        # Among remarks, only a plain "entered in error" says anything about its row.
+        void = [status_meaning(text, strictly=True) == "cancelled" for text in cells.texts]
+        table.drop(np.array(void)[cells.codes], CANCELLED, partial(_is_an_entry, table))
+    return None
 
 
 def _is_an_entry(table: Table, field: Field) -> bool:

@@ -132,6 +132,8 @@ PIECES = [
     ),
     *("admitted_at", "died_at", "end_time", "died", "urine (mL/h)", "dopamine (mg/h)", "weight"),
     *("event", "infection", "fluid_bolus", "ventilated", "sex", "min", "specimen", "creatinine"),
+    *("status", "DOB", "hospdead", "death", "shock_onset", "cumulative urine", "pressors"),
+    *("stop", "cancelled", "CSF", "HFNC", "none", "NA", "mg", ">=2", "norad"),
     *(
         "",
         "",
@@ -170,7 +172,7 @@ def test_any_bytes_give_records_or_a_refusal(seed):
 
     def jumble():
         width, height = random.integers(1, 7), random.integers(0, 6)
-        rows = [random.choice(PIECES[:27], width), *random.choice(PIECES, (height, width))]
+        rows = [random.choice(PIECES[:34], width), *random.choice(PIECES, (height, width))]
         return Upload("jumble.csv", "\n".join(map(";".join, rows)).encode())
 
     good = saved(timeline(random, 2, 3), random).data

@@ -119,6 +119,9 @@ def test_a_yes_that_may_mean_survival_is_asked_about():
         read_columns({"outcome": [1, 1, 1, 0]})
     with pytest.raises(WordsQuestion):
         read_columns({"Überlebt": ["ja", "nein"]}, mapping=Mapping({"Überlebt": Match("died")}))
+    with pytest.raises(WordsQuestion):
+        read_columns({"Ausgang": [1, 1, 0]}, mapping=Mapping({"Ausgang": Match("died")}))
+    assert values(read_columns({"Survive": [1, 1, 0]}), "died") == [0, 0, 1]
 
 
 def test_oxygen_devices_say_whether_a_patient_is_ventilated_or_on_high_flow():
