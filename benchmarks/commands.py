@@ -62,7 +62,7 @@ def measure(folder: Path) -> list[Result]:
         ("score", "100,000 stays", cohort(100_000), 5),
         ("score", "a timeline of 500,000 hours", made_up_timeline(10_000, 50, random), None),
         ("trajectory", "one stay of 72 hours", made_up_timeline(1, 72, random), None),
-        ("trajectory", "500,000 hours", made_up_timeline(5000, 100, random), 3),
+        ("trajectory", "500,000 hours", made_up_timeline(5000, 100, random), 1),
     ]
     path, results = folder / "input.csv", []
     for name, size, frame, target in cases:

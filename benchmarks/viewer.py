@@ -90,7 +90,7 @@ def main() -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser())
         results = [
-            switch(browser, "page: switch stay, 1,000 stays", cohort(1000), 1.5),
+            switch(browser, "page: switch stay, 1,000 stays", cohort(1000), 1.25),
             switch(browser, "page: switch stay, 120 days each", cohort(3, days=120), None),
         ]
     show(results)

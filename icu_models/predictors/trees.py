@@ -1,7 +1,7 @@
 """A sum of binary trees."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from icu_models.predictors.base import Link, Predictor, in_blocks, require, requ
 LEAF = -1
 # Rows × trees beyond which loading the compiled code pays for itself.
 COMPILED_FROM = 1_000_000
+# A few small trees are swept as fast as the compiled code runs, which takes a second to load.
+SWEPT_UP_TO = 5_000  # nodes in all
+SWEPT_ROWS = 65_536
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +98,30 @@ class Trees(Predictor):
     def _sum(self, x: np.ndarray) -> np.ndarray:
         if len(x) * len(self.sizes) < COMPILED_FROM:
             return in_blocks(self._walk, x)
+        if len(self.column) <= SWEPT_UP_TO and self.sizes.max() <= np.iinfo(np.uint8).max:
+            blocks = (x[start : start + SWEPT_ROWS] for start in range(0, len(x), SWEPT_ROWS))
+            return np.concatenate(list(map(self._sweep, blocks)))
         from icu_models.predictors.compiled_trees import sum_trees
 
         return sum_trees(x, self.roots, self.column, self.number, self.left, self.missing_left)
+
+    def _sweep(self, x: np.ndarray) -> np.ndarray:
+        """Test each split on all rows at once, and work out each row's leaf from the bottom up."""
+        columns, total = np.asfortranarray(x).T, np.zeros(len(x))
+
+        @cache
+        def goes_right(column: int, threshold: float, missing_left: bool) -> np.ndarray:
+            values = columns[column]
+            return (values > threshold if missing_left else ~(values <= threshold)).view(np.uint8)
+
+        for root, size in zip(self.roots.tolist(), self.sizes.tolist(), strict=True):
+            leaves = {root + n: np.array([n], np.uint8) for n in range(size)}
+            for node in (root + np.flatnonzero(self.column[root : root + size] != LEAF))[::-1]:
+                left, right = leaves.pop(self.left[node]), leaves.pop(self.left[node] + 1)
+                chosen = goes_right(self.column[node], self.number[node], self.missing_left[node])
+                leaves[node] = left ^ chosen * (left ^ right)
+            total += self.number[root:].take(leaves[root])
+        return total
 
     def _walk(self, x: np.ndarray) -> np.ndarray:
         """Take every row down every tree together, a level a step."""

@@ -1,6 +1,7 @@
 """Timelines to sepsis severity, stage and events, one row per stay and hour."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -23,7 +24,6 @@ from icu_models.clinical.series import Points, Windows
 from icu_models.clinical.vasopressors import EQUIVALENT
 from icu_models.clinical.worst import per_stay
 from icu_models.errors import Refusal
-from icu_models.progress import track
 from icu_models.readers.batches import in_batches
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.variables.dictionary import ADULT_AGE, DOSE_UNKNOWN
@@ -87,9 +87,11 @@ class Trajectory:
             for name, ids in identifiers(self.timelines).items()
         }
         columns["hours"] = self.grid.hours.astype(int)
-        parts = (self._severity, self._stage_and_organs, self._vasopressors, self._events)
-        for part in track(parts, "Scoring hours"):
-            columns |= part()
+        # NumPy lets go of the interpreter, so the two halves of the work use two cores.
+        with ThreadPoolExecutor(1) as beside:
+            stages = beside.submit(self._stage_and_organs)
+            columns |= self._severity() | stages.result()
+        columns |= self._vasopressors() | self._events()
         first = {name: columns.pop(name) for name in FIRST_COLUMNS if name in columns}
         return pd.DataFrame(first | columns, copy=False)
 

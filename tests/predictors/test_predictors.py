@@ -66,10 +66,11 @@ def test_a_network_and_an_ensemble_worked_by_hand():
     assert Ensemble((network, half), np.array([2.0, 4.0]), 1.0).predict(x).tolist() == [13, 45]
 
 
+@pytest.mark.parametrize("large", [(255, 256, 400), (126, 127)], ids=["compiled", "swept"])
 @pytest.mark.parametrize("seed", range(3))
-def test_numpy_and_compiled_trees_agree_with_a_plain_walk_and_each_other(seed, monkeypatch):
+def test_numpy_and_compiled_trees_agree_with_a_plain_walk_and_each_other(seed, large, monkeypatch):
     rng = np.random.default_rng(seed)
-    forest = [random_nodes(rng, splits) for splits in (0, 1, 2, 7, 30, 255, 256, 400, 3, 3)]
+    forest = [random_nodes(rng, splits) for splits in (0, 1, 2, 7, 30, *large, 3, 3)]
     parts = [Trees.from_nodes(3, [0], **nodes) for nodes in forest]
     fields = ("sizes", "column", "number", "missing_left")
     model = Trees(3, *(np.concatenate([getattr(part, name) for part in parts]) for name in fields))
