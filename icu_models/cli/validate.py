@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from icu_models.cli.options import add_input_arguments, read_input
 from icu_models.cli.output import add_table_argument, check_target, write_file, write_table
 from icu_models.cli.terminal import tell
@@ -83,16 +85,19 @@ def run(args: argparse.Namespace) -> None:
     _check_targets(args)
     exclude = [Exclusion.parse(rule) for rule in args.exclude]
     model = SiculaModel.load(args.model)
-    validation = validate_scored(
-        score_records(read_input(args), hours=args.hours, model=model),
-        exclude=exclude,
-        by=args.by,
-        keep_readmissions=args.keep_readmissions,
-        risk=args.risk,
-        lead=args.lead,
-        units=args.units,
-        name=args.name,
-    )
+    scored = score_records(read_input(args), hours=args.hours, model=model)
+    # The calibration fits have two columns, so further threads only spin.
+    with threadpool_limits(1, "blas"):
+        validation = validate_scored(
+            scored,
+            exclude=exclude,
+            by=args.by,
+            keep_readmissions=args.keep_readmissions,
+            risk=args.risk,
+            lead=args.lead,
+            units=args.units,
+            name=args.name,
+        )
     result = validation.result
     for step in result["flow"]:
         tell(f"{step['step']}: removed {step['stays']:,} stays and {step['deaths']:,} deaths.")

@@ -29,13 +29,13 @@ def cusum(steps: np.ndarray, limit: float) -> tuple[np.ndarray, list[Signal]]:
     """The sum after each case, and its signals. It starts again from zero after each."""
     path, signals, total, start = [], [], 0.0, 0
     for case, step in enumerate(steps.tolist()):
-        total = max(total + step, 0.0)
+        total += step
         path.append(total)
         if total > limit:
             signals.append(Signal(start, case))
-        if total > limit or not total:
+        if not 0 < total <= limit:
             total, start = 0.0, case + 1
-    return np.array(path), signals
+    return np.maximum(path, 0), signals
 
 
 def limits(risk: np.ndarray, odds_ratios: Sequence[float], false_alarm: float) -> list[float]:

@@ -68,7 +68,8 @@ def headline(result: Json) -> str:
 
 def findings(result: Json) -> list[str]:
     said = verdict(result)
-    return [*_signals(result["time"]), *_outliers(result["funnel"]), said.headline, *said.findings]
+    found = [*_signals(result["time"]), *_outliers(result["funnel"]), said.headline, *said.findings]
+    return [line for line in found if line != headline(result)]
 
 
 def expected(figures: Json) -> str:

@@ -100,10 +100,14 @@ def validate_scored(
             *doubts.unknown_outcomes(eligible & unknown, judged, died, lead_risk),
             *doubts.unscored(eligible & ~unknown, died, lead_risk, label(lead)),
             *(doubts.discarded(scored.records, judged) if lead in ours else ()),
+            *doubts.contradicted(scored.doubts, judged, often=True),
             *said_of([lead]),
             *doubts.flow_cautions(stays, excluded, keep_readmissions),
         ],
-        "cautions": said_of([model for model in given if model != lead]),
+        "cautions": [
+            *said_of([model for model in given if model != lead]),
+            *doubts.contradicted(scored.doubts, judged, often=False),
+        ],
     }
     unseen = included & scored.table["sicula_risk"].notna().to_numpy()
     unseen &= ~seen.rows.get("sicula_risk", included)

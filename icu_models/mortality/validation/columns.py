@@ -62,7 +62,7 @@ class Columns:
         if typed in names:
             return typed
         if _plain(typed) not in spellings:
-            others = f" Choose from: {', '.join(names)}." if names else ""
+            others = f" Choose from: {', '.join(names)}." if names else " Every column is in use."
             raise Refusal(f"There is no column {typed!r} to use.{others}")
         return spellings[_plain(typed)]
 

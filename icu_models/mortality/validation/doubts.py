@@ -6,7 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from icu_models.clinical.contradictions import as_lines
 from icu_models.clinical.scores.registry import SCORES
+from icu_models.clinical.scores.score import Rules
 from icu_models.display.text import counted
 from icu_models.mortality.selection import Step
 from icu_models.mortality.validation.columns import heading
@@ -76,6 +78,13 @@ def _lost_shares(records: Timelines) -> list[str]:
     return [
         f"{heading(name)} {share:.0%}" for name, share in shares.items() if share >= LARGE_SHARE
     ]
+
+
+def contradicted(found: Rules, judged: np.ndarray, *, often: bool) -> list[str]:
+    """The values that cannot all be true: those in a large share of the stays, or the others."""
+    counted_in = {sentence: rows & judged for sentence, rows in found.items()}
+    least = LARGE_SHARE * judged.sum()
+    return as_lines({s: rows for s, rows in counted_in.items() if (rows.sum() >= least) == often})
 
 
 def own_risk_cautions(own: OwnRisk) -> Iterator[str]:

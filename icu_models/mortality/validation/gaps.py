@@ -20,7 +20,7 @@ MEASURED = (Kind.MEASUREMENT, Kind.VOLUME)
 # gases are rightly missing for well over half of a cohort.
 OFTEN_MISSING, MOSTLY_MISSING = 0.5, 0.9
 ON_INDICATION = ("bilirubin", "pao2_fio2", "aado2")
-AVERAGING = ("sicula_risk", "extended_risk")
+AVERAGING = ("sicula_risk",)
 # Its variables are those of every model that is not named after another score.
 PAPERS_SCORE = "saps2"
 

@@ -90,10 +90,10 @@ def made_up_cohort(size=1200, seed=0, baseline=-3.0, trouble=0.0):
 
 def example_cohort():
     """A year in which one unit goes wrong, with a made-up national audit's risk in per cent."""
-    cohort = made_up_cohort(2000, baseline=-3.6, trouble=2.0)
+    cohort = made_up_cohort(2000, baseline=-4.3, trouble=2.5)
     noise = np.random.default_rng(1).normal(0, 0.4, len(cohort))
     log_odds = (
-        -3.15
+        -3.65
         + 0.035 * (cohort["age"] - 64)
         + 0.27 * (15 - cohort["gcs"])
         - 0.022 * (cohort["systolic_bp"] - 103)

@@ -210,3 +210,12 @@ def test_unexpected_deaths_are_the_included_deaths_under_the_limit(cohort, valid
     rows, deaths = expected.sort_values(kind="stable").index, unexpected_deaths(validation, 0.2)
     assert len(rows) > 1 and deaths["patient_id"].tolist() == cohort["patient_id"][rows].tolist()
     assert deaths["admitted_at"].tolist() == pd.to_datetime(cohort["admitted_at"][rows]).tolist()
+
+
+def test_contradictions_lead_the_verdict_when_they_are_common(cohort, validated):
+    few, many = (
+        validated(cohort.assign(mean_arterial_pressure=cohort["systolic_bp"] + extra)).result
+        for extra in (np.where(cohort.index < 3, 15, -15), 15)
+    )
+    assert not few["doubts"] and any("In 3 of the stays" in line for line in few["cautions"])
+    assert any("In 600 of the stays" in line for line in many["doubts"])

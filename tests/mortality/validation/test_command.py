@@ -80,6 +80,7 @@ def test_mimic_iii_is_not_passed_off_as_independent_of_the_2012_patients(run, sh
     table, messages = run("validate", shared / "data" / "mimic-iii-demo")
     assert set(table["model"][table["basis"] == "validation"]) == {"saps2_risk", "apache2_risk"}
     assert "not an independent validation" in messages
+    assert "could not be used" not in messages and "Period: no dates" in messages
 
 
 def test_the_audits_options_reach_the_command_and_the_api_alike(run, cohort, tmp_path):
