@@ -19,6 +19,7 @@ def origin(scored: Scored) -> Json:
         "source": _source(records),
         "outcome": records.report.outcome_column,
         "model": scored.model.name,
+        "population": scored.model.population,
         "hours": scored.hours,
     }
 

@@ -31,10 +31,12 @@ def in_words(result: Json) -> list[str]:
 
 def facts(result: Json) -> dict[str, str]:
     lead, time = result["lead"], result["time"]
-    model = result["model"] if lead == "sicula_risk" else label(lead)
+    model = label(lead)
     if lead in result["own"]:
         model += f", from the data's own column, read as {result['own'][lead]}"
-    elif lead != "sicula_risk" and result["completeness"]:
+    elif lead == "sicula_risk":
+        model = f"{result['model']}, for patients in {result['population']}"
+    elif result["completeness"]:
         model += f" (the fitted models are from {result['model']})"
     outcome = (
         f"the column “{result['outcome']}”" if result["outcome"] else "the data set's own record"

@@ -97,7 +97,7 @@ def validate_scored(
         else {},
         **_audit(columns, died, lead_risk, judged, by, units),
         "doubts": [
-            *doubts.unknown_outcomes(eligible & unknown, judged, died, lead_risk),
+            *doubts.unknown_outcomes(eligible & unknown, eligible.sum(), judged, died, lead_risk),
             *doubts.unscored(eligible & ~unknown, died, lead_risk, label(lead)),
             *(doubts.discarded(scored.records, judged) if lead in ours else ()),
             *doubts.contradicted(scored.doubts, judged, often=True),

@@ -22,11 +22,11 @@ SCORED = {name for published in SCORES.values() for name in published.variables}
 
 
 def unknown_outcomes(
-    unknown: np.ndarray, judged: np.ndarray, died: np.ndarray, risk: np.ndarray
+    unknown: np.ndarray, eligible: int, judged: np.ndarray, died: np.ndarray, risk: np.ndarray
 ) -> Iterator[str]:
     """The SMR's range if the `unknown` stays all survived or all died."""
     count, scored = int(unknown.sum()), unknown & ~np.isnan(risk)
-    share = count / max(count + judged.sum(), 1)
+    share = count / max(eligible, 1)
     if share >= LARGE_SHARE:
         said = f"No outcome is known for {counted(count, 'stay')} ({share:.0%})."
         if scored.any() and (expected := risk[judged | scored].sum()):

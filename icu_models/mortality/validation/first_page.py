@@ -69,6 +69,8 @@ def _notes(result: Json) -> Iterator[str]:
     names = beside(result)
     if any(result["models"][name]["apparent"] for name in names):
         yield "Apparent: the model was fitted on these stays, so its figures flatter it."
+    if len({result["models"][name]["n"] for name in names}) > 1:
+        yield "Each row has the stays that its model can judge, so the rows are not like for like."
     others = {name: result["lacking"][name] for name in names[1:] if name in result["lacking"]}
     yield from gap_cautions(others)
     if not result["time"]:
@@ -98,9 +100,9 @@ def _by_unit(result: Json) -> list[list[Block]]:
     spread = funnel["dispersion"]
     note = "Exact limits: 95% dotted, 99.8% solid. "
     if spread["between"]:
-        note += f"Dashed: 99.8%, widened for over-dispersion (φ {spread['phi']:.1f})"
+        note += f"Dashed: 99.8%, widened for over-dispersion (φ {spread['phi']:,.1f}), "
         few = len(funnel["units"]) < FEWEST_FOR_SPREAD
-        note += ", which among so few units one outlier can cause." if few else "."
+        note += f"which an ill-fitting model{' or one outlier' * few} can cause."
     else:
         note += f"There is no over-dispersion (φ {spread['phi']:.1f})."
     if funnel["not_drawn"]:

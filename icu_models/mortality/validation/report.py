@@ -8,6 +8,7 @@ from icu_models.display.blocks import (
     Choice,
     Folded,
     Heading,
+    Note,
     Points,
     Sections,
     Table,
@@ -19,8 +20,10 @@ from icu_models.mortality.validation import charts, first_page, tables
 from icu_models.mortality.validation.aggregate import FEWEST_SUBGROUP_EVENTS, Json, judged_models
 from icu_models.mortality.validation.verdict import verdict
 
+FOLDED = "These parts of the HTML file open with a click, and print only when open."
 DESCRIPTIONS = {
-    "sicula_risk": "the form's model, a shape-constrained Super Learner on SAPS II's 17 variables",
+    "sicula_risk": "the form's model, a shape-constrained Super Learner on SAPS II's 17 variables "
+    "and a few optional ones",
     **{one.risk_column: f"the published equation of {one.year}" for one in WITH_EQUATION},
     "apache4_risk": "the risk recorded in the database",
     "sofa_risk": "a logistic regression on the SOFA total, which has no published equation",
@@ -41,7 +44,7 @@ def validation_report(result: Json) -> bytes:
     if len(few["models"]) < len(result["models"]):
         every = sections(result)
         folded: list[Block] = [Folded(title, every[title]) for title in every if title != "Cohort"]
-        parts["Every model, with the paper's"] = [Text("Open a part to read or print it."), *folded]
+        parts["Every model, with the paper's"] = [Note(FOLDED), *folded]
     opening = [*first_page.opening(result), *first_page.figures(result)]
     return render("blocks.html", title="ICU mortality audit", first_page=opening, sections=parts)
 

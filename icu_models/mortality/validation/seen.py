@@ -10,6 +10,9 @@ from icu_models.mortality.risks import PUBLISHED_EQUATIONS, label
 from icu_models.mortality.scoring import Scored
 from icu_models.mortality.validation.aggregate import too_few
 
+# When this much of an open data set is recognised, the rest are training stays too, whose values
+# a changed chart rule has moved. They are the sicker ones, and would pass for a validation.
+NEARLY_ALL = 0.9
 SAME_PATIENTS = (
     "MIMIC-III contains the 2012 Challenge's patients, whom the fitted models were trained on. "
     "Only stays with the very same first-day values are recognised and left out, so this is not an "
@@ -24,7 +27,12 @@ class Seen:
         self, scored: Scored, names: list[str], died: np.ndarray, included: np.ndarray
     ) -> None:
         model, records = scored.model, scored.records
+        labels, sources = source_labels(records.stays), [p["source"] for p in model.header["data"]]
         trained = included & model.trained_on(records, scored.first_day)
+        for source in filter(None, sources):
+            rows = included & (labels == source).to_numpy()
+            if trained[rows].sum() > NEARLY_ALL * rows.sum():
+                trained |= rows
         self.included, self.recalibrations = included, model.header["recalibration"]["notes"]
         self.rows = {name: trained for name in names if name not in PUBLISHED_EQUATIONS}
         if "sicula_risk" in self.rows:
@@ -36,8 +44,7 @@ class Seen:
             for name, rows in self.rows.items()
             if rows.any() and too_few(died[included & ~rows])
         ]
-        sources = {part["source"] for part in model.header["data"]}
-        overlap = "challenge-2012" in sources and "mimic-iii" in set(source_labels(records.stays))
+        overlap = "challenge-2012" in sources and "mimic-iii" in set(labels.unique())
         self.overlapping = list(self.rows) if overlap else []
 
     def hidden(self, risks: pd.DataFrame) -> pd.DataFrame:
