@@ -44,7 +44,8 @@ def test_a_click_that_overtakes_a_change_of_units_does_not_relabel_the_numbers(v
         server.on_message(lambda sent: held.append((browser, sent)) if held else browser.send(sent))
 
     visitor.page.route_web_socket("**/stream", slow_down)
-    before = figure(visitor.open().click("Load an example")).inner_text()
+    visitor.open().click("Load an example").go_to("Compare scores")
+    before = figure(visitor).inner_text()
     held.append(None)
     for role, name in (("radio", "UK"), ("button", "Analyse")):
         visitor.page.get_by_role(role, name=name).first.click()

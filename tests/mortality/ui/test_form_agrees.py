@@ -126,6 +126,11 @@ def test_a_timelines_gases_are_dropped_once_the_visitor_changes_them():
     assert points_for_oxygen() == 9
 
 
+def test_the_notes_round_a_value_that_was_worked_out():
+    analysis = opened(score_records(read(TIMELINE)), 0)
+    assert "- PaO₂/FiO₂: 86.67 mmHg" in for_notes(Facts(analysis, state.units(), MORTALITY))
+
+
 def test_a_files_bound_is_shown_as_one_and_keeps_its_band():
     table = pd.DataFrame({"age": [50], "platelets": "<20", "bilirubin (umol/L)": ">204"})
     st.session_state[state.OWN_UNITS] = PRESETS["US"]

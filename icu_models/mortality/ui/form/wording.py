@@ -1,5 +1,6 @@
 """Values and their names as a clinician reads them, in the visitor's units."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -114,7 +115,9 @@ def as_entered(name: str, answer: Any, units: Units) -> str:
 
 
 def _as_typed(typed: Typed) -> str:
-    return _with_unit(typed.text, typed.unit.removeprefix("urea ") if typed.is_bare else "")
+    # Nobody types so many decimals: they come from a file's converted value.
+    text = re.sub(r"\d+\.\d{5,}", lambda found: number(float(found[0])), typed.text)
+    return _with_unit(text, typed.unit.removeprefix("urea ") if typed.is_bare else "")
 
 
 def _with_unit(text: str, unit: str) -> str:
