@@ -32,6 +32,7 @@ ROUTINE = frozenset(
     | {"charted from the time of death on", "charted after ICU discharge"}
     | {"not a blood sample", "not an arterial sample", "cancelled or in error", "not given"}
     | {"in no ICU stay", "not labelled as arterial", "a single dose, not an infusion"}
+    | {"rewritten in the chart", "marked as an error"}
 )
 
 
