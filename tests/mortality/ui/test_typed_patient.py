@@ -202,3 +202,8 @@ def test_a_zero_is_an_arrest_and_takes_the_lowest_band(name, points):
     assert analysis.risk["sicula_risk"] >= typed(**{name: "30"}).risk["sicula_risk"]
     assert "arrest" in for_notes(facts(analysis))
     assert list(typed(sodium="0").faults(FIELDS)) == ["sodium"]
+
+
+def test_a_vasopressor_with_no_dose_makes_the_risk_a_lower_bound():
+    assert "at least" in cautions.warnings(facts(typed(vasopressin="yes")))[0]
+    assert cautions.warnings(facts(typed(vasopressin="0.03"))) == []

@@ -20,7 +20,11 @@ REQUIRED = ("age", "admission_type")
 _OUTDATED_BY = {
     "o2": ("ventilated", "high_flow_oxygen", "paco2", "spo2", *GAS),
     "urine": ("urine_output", "urine_hours", "weight"),
-    **dict.fromkeys(("dose", "equivalent", "no_stop", "push_only"), (*VASOPRESSORS, "dobutamine")),
+    "dialyses": ("renal_replacement",),
+    **dict.fromkeys(
+        ("dose", "equivalent", "catecholamines", "alone", "no_stop", "push_only"),
+        (*VASOPRESSORS, "dobutamine"),
+    ),
 }
 
 

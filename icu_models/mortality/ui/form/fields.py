@@ -92,13 +92,13 @@ HAS_NORMAL: dict[str, tuple[str, ...]] = {
     "urine_output": ("urine_hours",),
 }
 
+_NOREPINEPHRINE = VARIABLES["norepinephrine"]
 # What a result may name: the dictionary's variables, and those that are worked out from them.
-DERIVED = {
-    "norepinephrine_equivalent": replace(
-        VARIABLES["norepinephrine"], label="Norepinephrine equivalent"
-    ),
+SHOWN = VARIABLES | {
+    "norepinephrine_equivalent": replace(_NOREPINEPHRINE, label="Norepinephrine equivalent"),
+    "catecholamines": replace(_NOREPINEPHRINE, label="Norepinephrine + epinephrine"),
+    "spo2_fio2": replace(VARIABLES["spo2"], label="SpO₂/FiO₂", units=()),
 }
-SHOWN = VARIABLES | DERIVED
 
 ADMISSIONS = {
     "medical": "Medical",

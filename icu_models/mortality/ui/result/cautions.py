@@ -32,6 +32,8 @@ def warnings(facts: Facts) -> list[str]:
         and facts.values("pao2_fio2")
     ):
         sentences.append(f"{caveats.UNANSWERED_VENTILATION}.")
+    if facts.day["norepinephrine_equivalent_at_least"] and analysis.model.design.optional:
+        sentences.append("A vasopressor’s dose is unknown, so SICULA’s risk is at least this.")
     if not facts.values("admission_type"):
         sentences.append("No admission type: the published scores count it as medical.")
     if origin and origin.left_out:
