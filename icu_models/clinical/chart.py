@@ -100,10 +100,14 @@ class Chart(RawChart):
 
     def fio2_at(self, points: Points) -> np.ndarray:
         """The setting in force: the last one, unless it has lapsed or has ended."""
-        fio2 = self.charted("fio2")
-        ends = Series(fio2.stay, fio2.hours, self.ends("fio2"))
+        fio2, ends = self._fio2
         setting = fio2.latest(points, VARIABLES["fio2"].valid_hours or 0)
         return np.where(ends.latest(points) <= points.hours, np.nan, setting)
+
+    @cached_property
+    def _fio2(self) -> tuple[Series, Series]:
+        fio2 = self.charted("fio2")
+        return fio2, Series(fio2.stay, fio2.hours, self.ends("fio2"))
 
     @cached_property
     def miscounted_gcs(self) -> Series:

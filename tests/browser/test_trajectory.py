@@ -142,11 +142,11 @@ def test_a_ward_opens_with_one_click_and_can_hide_who_is_in_it(visit):
 
 
 def test_the_ward_sorts_by_its_headings_and_fills_the_window(visit):
-    visitor = visit("trajectory", size=(1366, 1100)).upload([WARD])
+    visitor = visit("trajectory", size=(1366, 850)).upload([WARD])
     page, bar = press(visitor, HEADING).page, visitor.page.locator(".st-key-trajectory-bar")
     page.keyboard.press("Tab")
     grid = visitor.settle().page.get_by_test_id("stDataFrame").bounding_box()
-    assert 950 < grid["y"] + grid["height"] <= 1100
+    assert 750 < grid["y"] + grid["height"] <= 850
     open_stay(visitor, 0)
     expect(bar).to_contain_text("CHILD 18 of 18")
 

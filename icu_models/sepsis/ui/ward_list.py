@@ -14,7 +14,7 @@ from icu_models.sepsis.viewer.ward import Ward
 from icu_models.sepsis.viewer.ward_table import NOT_SCORED, Listing, ward_table
 
 CLICK, FIND = "trajectory-open", "trajectory-find"
-ROW_HEIGHT = 33
+ROW_HEIGHT, MOST_ROWS = 33, 60
 _COLOURS = {
     **{style.label: style.colour for style in reversed(styles.STATES.values())},
     NOT_SCORED: styles.STATES["unknown"].colour,
@@ -50,7 +50,10 @@ def show_ward(dataset: Dataset, ward: Ward, place: Place, hidden: bool) -> None:
     counts = table["Sepsis-3"].str[0].value_counts() if len(table) else {}
     tally = [f"{state} **{counts[state]:,}**" for state in _COLOURS if state in counts]
     st.markdown(" · ".join(tally) or "No stay of this list was ever in shock.")
-    with st.container(key="trajectory-ward", height=500, border=False):
+    height = (
+        ROW_HEIGHT * (min(len(table), MOST_ROWS) + 1) + 4
+    )  # the style sheet fits it to the window
+    with st.container(key="trajectory-ward", height=height, border=False):
         _show_table(table, place)
     model = ward.trajectory.model
     st.caption(

@@ -23,6 +23,7 @@ LOW_MEAN_PRESSURE = 65
 DEFINITIONS = "Sepsis-3 takes the baseline SOFA as 0, so chronic organ failure counts as new."
 BAND = "The band across L-DSS holds the middle half of its scores in the training data's shock."
 BLIND = "This model does not see support, so its L-DSS can understate the illness."
+UNDOSED = "L-DSS takes a rate that gives no dose as a low one, so it cannot rise with that drug."
 NO_INFECTION = "The record does not say whether there is infection, so sepsis cannot be staged."
 UNCONFIRMED = "There were cultures and antibiotics, but the record does not confirm infection."
 _LABELS = {"unknown": "Sepsis-3 state unknown", "other_shock": "Shock, no known infection"}
@@ -46,11 +47,10 @@ def summarise(stay: Stay) -> Summary:
     """A stay at its last hour, or over its last day if it ends in death."""
     hour, state = int(stay.grid.hours[-1]), STATE_NAMES[int(stay.latest["state"])]
     dying = stay.ward.endings.dying[stay.row]
-    blind = not stay.trajectory.model.sees_support and stay.ward.support.running(stay.at(hour))[0]
     stated = _last_hour_in(stay, state)
     if (note := state_note(stay, stated)) and stated != hour:
         note = f"At {stay.clock.tell(stated)}: {words.in_prose(note)}"
-    alerts = [note, _low_pressure(stay, hour), BLIND if blind else "", _old_data(stay)]
+    alerts = [note, _low_pressure(stay, hour), _unseen(stay, hour), _old_data(stay)]
     return Summary(
         _ending(stay),
         "" if dying else stay.clock.tell_both(hour),
@@ -76,9 +76,7 @@ def state_label(stay: Stay, hour: int, state: str) -> str:
 def organ_scores(stay: Stay, hour: int) -> str:
     """For example "SOFA 7"."""
     row, at = stay.row_of(hour), stay.at(hour)
-    least = (
-        "at least " if stay.trajectory.chart.dose_unknown().highest(at.preceding(DAY))[0] else ""
-    )
+    least = "at least " if stay.ward.support.undosed.highest(at.preceding(DAY))[0] else ""
     told = []
     for one in BY_ORGAN:
         total, with_old = stay.ward.hourly[one.key][row], stay.ward.with_old_tests[one.key][row]
@@ -146,7 +144,8 @@ def _score(stay: Stay, dying: bool) -> str:
     now = stay.latest
     if np.isnan(now["ldss"]):
         return "too little data for an L-DSS"
-    text = f"L-DSS {now['ldss']:.1f}"
+    least = "at least " if _undosed(stay, stay.ward.scored_hour.hours[stay.row]) else ""
+    text = f"L-DSS {least}{now['ldss']:.1f}"
     if now["ldss_support"] >= LEAST_SUPPORT_NAMED:
         text += f" ({now['ldss_support']:.1f} from support)"
     if now["score_age"]:
@@ -160,9 +159,25 @@ def _score(stay: Stay, dying: bool) -> str:
 def _peak(stay: Stay) -> str:
     hour = int(stay.ward.worst_hour.hours[stay.row])
     worst = stay.ward.hourly["ldss"][stay.row_of(hour)]
-    if not worst >= stay.latest["ldss"] + 1:
+    # "Peaked" would say that the worst is over.
+    unsettled = stay.ward.no_recovery(stay.at(stay.grid.hours[-1]))[0]
+    if not worst >= stay.latest["ldss"] + 1 or (
+        unsettled and not stay.ward.endings.dying[stay.row]
+    ):
         return ""
     return f"L-DSS peaked at {worst:.1f} at {stay.clock.tell(hour)}."
+
+
+def _unseen(stay: Stay, hour: int) -> str:
+    """Support that the score cannot weigh."""
+    if not stay.trajectory.model.sees_support:
+        return BLIND if stay.treatments else ""
+    return UNDOSED if _undosed(stay, hour) else ""
+
+
+def _undosed(stay: Stay, hour: float) -> bool:
+    unknown = stay.ward.support.undosed.at(stay.at(hour))[0]
+    return stay.trajectory.model.sees_support and bool(unknown)
 
 
 def _low_pressure(stay: Stay, hour: int) -> str:

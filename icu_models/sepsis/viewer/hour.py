@@ -80,6 +80,8 @@ def describe_hour(stay: Stay, hour: int) -> Hour:
         np.isfinite(stay.scores()[stay.grid.hours <= hour]),
         trajectory.stages.criteria,
     )
+    compared = hour - CHANGE_HOURS >= stay.grid.hours[0]  # the curve begins at admission
+    change, changes = (found.score - found.earlier_score, changes) if compared else (np.nan, [])
     return Hour(
         when=stay.clock.tell_both(hour),
         dot=int(scored.sum() * scored[-1]),
@@ -88,7 +90,7 @@ def describe_hour(stay: Stay, hour: int) -> Hour:
         no_drivers=TOO_THIN if np.isnan(found.score) else "Nothing that L-DSS weighs is abnormal.",
         unmeasured=[line.label for line in drivers if line.status == "not measured"],
         unweighted=trajectory.model.unweighted,
-        change=_trend(stay, hour, found.score - found.earlier_score, changes),
+        change=_trend(stay, hour, change, changes),
         support=support_at(stay, hour),
         changes=_largest([_change(stay, line) for line in changes]),
         happenings=_happenings(stay, hour),

@@ -75,6 +75,10 @@ class Support:
         """Those that any stay had."""
         return [self._treatment(name) for name in SUPPORT if len(self.chart.spans(name))]
 
+    @cached_property
+    def undosed(self) -> Spans:
+        return self.chart.dose_unknown()
+
     def running(self, points: Points) -> np.ndarray:
         return _any(points, [one.running.at(points) > 0 for one in self.treatments])
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from icu_models.clinical.pumps import SECOND
 from icu_models.clinical.series import Points
 from icu_models.display.text import listed
 from icu_models.sepsis.model.explain import CHANGE_HOURS
@@ -69,25 +70,19 @@ def _ended(stay: Stay, one: Treatment, at: Points) -> str:
     ends = one.running.end[tidy(one.running.end - at.hours[0]) <= 0]
     if not len(ends):
         return ""
+    end, hour, before = ends[-1], at.hours[0], stay.at(ends[-1] - SECOND)
+    rates = {unit: spans.at(before)[0] for unit, spans in one.rates.items()}
+    last = "".join(f"{dose(rate)} {unit}" for unit, rate in rates.items() if rate)
     if one.lapsed_within(at, DAY)[0]:
-        charted = at.hours[0] - stay.trajectory.chart.charted(one.name).age(at)[0]
-        return (
-            f"{one.label} was last charted at {stay.clock.tell(charted)}, with no stop recorded: "
-            "it may still have been running"
-        )
-    before = stay.at(ends[-1] - 1 / 3600)
-    last = [
-        f" from {dose(r)} {unit}" for unit, rates in one.rates.items() if (r := rates.at(before)[0])
-    ]
-    stopped, before_death = (
-        f"{one.label} stopped{''.join(last)}",
-        stay.ward.endings.death[stay.row] - ends[-1],
-    )
+        charted = stay.clock.tell(hour - stay.trajectory.chart.charted(one.name).age(at)[0])
+        drug = f"{one.label} {last}".strip()
+        return f"{drug} was last charted at {charted}, with no stop recorded: it may have gone on"
+    stopped = f"{one.label} stopped" + (last and f" from {last}")
+    before_death = stay.ward.endings.death[stay.row] - end
     # Dialysis often comes in sessions, so the end of one is no withdrawal.
-    if before_death <= DAY and ends[-1] == one.running.end[-1] and one.name != "renal_replacement":
-        return f"{stopped}{',' * bool(last)} {duration(before_death)} before death"
-    recently = at.hours[0] - ends[-1] < CHANGE_HOURS
-    return f"{stopped} at {stay.clock.tell(ends[-1])}" if recently else ""
+    if before_death <= DAY and end == one.running.end[-1] and one.name != "renal_replacement":
+        return f"{stopped}{last and ','} {duration(before_death)} before death"
+    return f"{stopped} at {stay.clock.tell(end)}" if hour - end < CHANGE_HOURS else ""
 
 
 def _oxygen(stay: Stay, at: Points) -> str:

@@ -36,7 +36,9 @@ def ranked(ward: Ward, listing: Listing) -> np.ndarray:
         score = ward.latest["ldss"]
         # A vasopressor that the score cannot show must not leave a patient low in the list.
         shown = trajectory.model.sees_support & np.isfinite(score) & (ward.latest["score_age"] == 0)
+        shown &= ward.support.undosed.at(ward.last_hour) == 0
         unseen = trajectory.chart.vasopressor_running(ward.last_hour) & ~shown
+        unseen |= ward.support.lapsed(ward.last_hour, DAY)
     silent = (listing is Listing.CURRENT) & (ward.endings.data_age > DAY)
     order = np.lexsort((-score, ~unseen, silent, trajectory.problems != ""))
     return order if listing is Listing.WORST else order[ended[order] == (listing is Listing.ENDED)]
@@ -56,11 +58,11 @@ def ward_table(ward: Ward, listing: Listing, hidden: bool) -> pd.DataFrame:
         "Outcome": np.where(ward.endings.status == "", Listing.CURRENT, ward.endings.status),
         "Sepsis-3": [[s] for s in np.where(ward.trajectory.problems != "", NOT_SCORED, states)],
         "L-DSS": now["ldss"],
-        **({"At hour": at.hours} if worst else _course(ward)),
         **{published.label: now[published.key] for published in BY_ORGAN},
         "Dose": np.where(dosed, dose, np.nan),
-        "Support": _support(ward, at),
+        **({"At hour": at.hours} if worst else _course(ward)),
         "Data age": ward.endings.data_age.round(),
+        "Support": _support(ward, at),
         "Ever in shock": ward.ever_in_shock,
         "Note": _notes(ward, hidden, worst),
     }
@@ -117,7 +119,7 @@ def _latest_notes(ward: Ward) -> np.ndarray:
         "low pressure, no vasopressor": possible & ~supported & alive,
         "no lactate": possible & supported,
         "no stop recorded": held | ward.support.lapsed(at, DAY),
-        "a dose is unknown": chart.dose_unknown().at(at) > 0,
+        "a dose is unknown, so scores may be too low": ward.support.undosed.at(at) > 0,
         "support stopped before death": np.isfinite(ward.endings.withdrawal),
         "too little data for a score": np.isnan(latest["ldss"]),
         "L-DSS is from an earlier hour": latest["score_age"] > 0,

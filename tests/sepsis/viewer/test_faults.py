@@ -56,7 +56,9 @@ def test_rates_in_millilitres_are_drawn_and_named_as_the_file_has_them():
     assert heights(figure, "Noradrenaline") == [6, 12, 18, 24, 30, 39, 48]
     assert any("Noradrenaline" in title and "mL/h" in title for title in titles(figure))
     assert summary.support == "Noradrenaline up from 6 to 48 mL/h in six hours."
-    assert "SOFA at least 3" in summary.organs and "down" not in summary.score
+    assert "SOFA at least 3" in summary.organs and "L-DSS at least" in summary.score
+    assert "down" not in summary.score and "peaked" not in summary.shock
+    assert "cannot rise with that drug" in summary.alert
 
 
 def test_a_dose_charted_only_on_change_is_still_running():

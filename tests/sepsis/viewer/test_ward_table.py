@@ -33,6 +33,16 @@ def test_the_sickest_comes_first_and_a_vasopressor_counts_without_a_score(chart,
     )
 
 
+def test_a_drug_in_millilitres_or_with_no_stop_is_not_left_low_in_the_list(chart, ward_of):
+    hours = range(14)
+    ward = ward_of(
+        chart(hours, patient_id="low", systolic_bp=70, lactate=6, **SEPTIC),
+        chart(hours, patient_id="lapsed", dopamine=dict.fromkeys(range(6), 10)),
+        chart(hours, patient_id="millilitres", **{"norepinephrine (mL/h)": 40}),
+    )
+    assert list(listed(ward).index) == ["millilitres", "lapsed", "low"]
+
+
 def test_data_is_aged_against_the_newest_entry_and_the_long_silent_come_last(chart, ward_of):
     table = listed(
         ward_of(

@@ -39,6 +39,8 @@ def severity(stay: Stay, name: str, height: int, every_stage: bool) -> Panel:
         }
         traces[:0] = [_area(stay, *part) | {"name": label} for label, part in parts.items()]
         title += "".join(swatch(parts[label][1], label) for label in reversed(parts))
+    if not stay.trajectory.model.sees_support:
+        title += faint("does not see support")
     if "septic_shock" in ranges:
         title += swatch(SHOCK_BAND_COLOUR, "Usual in septic shock", "▭")
     axis = {"range": score_range(scores, ranges), "nticks": 5}
