@@ -10,7 +10,7 @@ from icu_models.display.text import listed
 from icu_models.sepsis.model.explain import CHANGE_HOURS, explain
 from icu_models.sepsis.model.signals import TOO_THIN
 from icu_models.sepsis.viewer import words
-from icu_models.sepsis.viewer.headline import organ_scores, state_label, state_note
+from icu_models.sepsis.viewer.state_words import organ_scores, state_label, state_note
 from icu_models.sepsis.viewer.stay import Stay
 from icu_models.sepsis.viewer.support_words import support_at
 from icu_models.sepsis.viewer.ward import STAGE_NAMES, STATE_NAMES
