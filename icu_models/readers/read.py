@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
@@ -88,25 +87,28 @@ def _whole(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) ->
             raise Refusal("A table cannot be joined to a data set. Give outcomes as `outcomes`.")
         return records
     try:
-        return read_sheets(_sheets(files, frames, mapping), mapping)
+        with memory.within(taken=sum(len(file.data) for file in files)):
+            return read_sheets(_sheets(files, frames, mapping), mapping)
     except MemoryError:
         raise Refusal("There is not enough memory for this much data. Give it in parts.") from None
 
 
 def _sheets(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) -> list[Sheet]:
     sheets, needed = [], 0
-    with memory.within(taken=sum(len(file.data) for file in files)):
-        for sheet in chain(
-            (sheet for file in track(files, "Reading") for sheet in sheets_in(file, mapping)),
-            (
-                frame_sheet(f"table {number}" if len(frames) > 1 else "table", frame)
-                for number, frame in enumerate(frames, start=1)
-            ),
-        ):
-            sheets.append(sheet)
-            needed += sheet.memory_needed
-            memory.require(needed)
+    for sheet in _each_sheet(files, frames, mapping):
+        sheets.append(sheet)
+        needed += sheet.memory_needed
+        memory.require(needed)
     return sheets
+
+
+def _each_sheet(
+    files: list[Member], frames: list[pd.DataFrame], mapping: Mapping
+) -> Iterator[Sheet]:
+    for file in track(files, "Reading"):
+        yield from sheets_in(file, mapping)
+    for number, frame in enumerate(frames, start=1):
+        yield frame_sheet(f"table {number}" if len(frames) > 1 else "table", frame)
 
 
 def _with_outcomes(

@@ -40,10 +40,16 @@ class Server:
     """`icu-models app`, whose home, working and temporary folder is `folder`."""
 
     def __init__(
-        self, folder, *options, python=sys.executable, launcher=("-m", "icu_models"), **variables
+        self,
+        folder,
+        *options,
+        python=sys.executable,
+        launcher=("-m", "icu_models"),
+        port=None,
+        **variables,
     ):
         self.folder = Path(folder)
-        self.port = free_port()
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.folder / "output.log"
         arguments = ["app", "--no-browser", "--port", str(self.port), *options]

@@ -3,6 +3,7 @@
 import sys
 import urllib.request
 
+import pandas as pd
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -50,6 +51,30 @@ def test_two_visitors_never_see_each_others_patients(visit):
         scores = visitor.download("Download CSV")
         assert own in scores
         assert other not in scores
+
+
+def test_large_downloads_that_differ_in_one_value_are_each_their_visitors_own(visit):
+    for gcs, points in ((12, 5 + 3), (11, 5 + 4)):
+        rows = "".join(f"{row:05},70,{gcs if row == 3000 else 15}\n" for row in range(12_000))
+        visitor = visit("compare").click("Upload a table", role="radio")
+        visitor.upload({"ward.csv": f"patient_id,age,gcs\n{rows}"})
+        requests = []
+        visitor.page.on("request", lambda request, seen=requests: seen.append(request.url))
+        with visitor.page.expect_download() as started:
+            visitor.click("Download CSV")
+        assert started.value.path().stat().st_size > 2**20
+        assert pd.read_csv(started.value.path()).loc[3000, "apache2"] == points
+        # It has no address on the server, at which someone else could ask for it.
+        assert started.value.url.startswith("blob:")
+        assert [url for url in requests if url.startswith("http") and "/static/" not in url] == []
+
+
+def test_a_table_has_no_export_of_its_own_which_would_keep_formulas(visit):
+    visitor = visit("compare").click("Upload a table", role="radio").click("Load an example")
+    table = visitor.page.get_by_test_id("stDataFrame")
+    table.hover()
+    expect(table.get_by_role("button", name="Search")).to_be_visible()
+    expect(table.get_by_role("button", name="Download")).to_have_count(0)
 
 
 def test_no_patient_reaches_the_disk_or_the_log_even_after_an_error(visit, tmp_path):

@@ -24,7 +24,7 @@ class Sheet:
     def __len__(self) -> int:
         return len(self.rows)
 
-    @property
+    @cached_property
     def memory_needed(self) -> int:
         """About how many bytes it takes to turn the sheet into records."""
         return sum(

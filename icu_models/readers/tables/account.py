@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from icu_models.readers import memory
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.vocabulary import MOST_WORDS
 from icu_models.readers.labels import PRESSURES
@@ -15,6 +16,8 @@ LONGEST_TEXT = 60
 
 def account(tables: list[Table], notes: list[str]) -> ReadReport:
     fields = [(table, field) for table in tables for field in _all_fields(table)]
+    left_out = sum(len(cells) for _, field in fields for cells, _ in field.left_out)
+    memory.require(memory.PER_DISCARD * left_out + sum(t.sheet.memory_needed for t in tables))
     discards = [
         _discards(table, field, cells, cause)
         for table, field in fields
