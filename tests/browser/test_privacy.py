@@ -46,7 +46,7 @@ def test_two_visitors_never_see_each_others_patients(visit):
     for visitor, name in ((first, "Ada"), (second, "Ben")):
         visitor.click("Upload a table", role="radio")
         assert "scored" not in visitor.text
-        visitor.upload({"ward.csv": f"patient_id,age\n{name},70\n"})
+        visitor.upload({"ward.csv": f"patient_id,age,gcs\n{name},70,9\n"})
     for visitor, own, other in ((first, b"Ada", b"Ben"), (second, b"Ben", b"Ada")):
         scores = visitor.download("Download CSV")
         assert own in scores
@@ -89,7 +89,7 @@ def test_no_patient_reaches_the_disk_or_the_log_even_after_an_error(visit, tmp_p
         expect(visitor.page.get_by_text("6,000 stays scored")).to_be_visible()
         assert visitor.download("Download Excel").startswith(b"PK")
 
-        visitor.click("Clear").upload({f"{SECRET}.csv": f"patient_id,age\n{SECRET},99\n"})
+        visitor.click("Clear").upload({f"{SECRET}.csv": f"patient_id,age,gcs\n{SECRET},99,9\n"})
         expect(visitor.page.get_by_text("Something went wrong")).to_be_visible()
     log = server.log.read_text()
     assert "KeyError" in log
@@ -114,7 +114,7 @@ def test_text_from_a_file_stays_text(visit):
 
     visitor.click_cell(x=40, row=0)
     expect(page.locator(".source")).to_have_text(f"Patient {markup}")
-    expect(page.locator(".warning").first).to_contain_text("<img src=x")
+    expect(page.locator(".warning", has_text="<img src=x")).to_be_visible()
     expect(planted).to_have_count(0)
 
 

@@ -55,7 +55,7 @@ def show_cohort() -> None:
     if data is None:
         st.caption(
             f"Every row gets {', '.join(one.label for one in SCORES.values())} and SICULA. "
-            "Only the age is required. Files stay in memory, and are never written to disk."
+            "It needs the age and a measurement. Files stay in memory, never on disk."
         )
         return
     model = SICULA.in_use()
