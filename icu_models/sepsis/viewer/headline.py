@@ -53,7 +53,7 @@ def summarise(stay: Stay) -> Summary:
         state,
         state_label(stay, stated, state),
         organ_scores(stay, hour),
-        _score(stay, dying),
+        _score(stay),
         support_at(stay, hour),
         " ".join(filter(None, alerts)),
         " ".join(filter(None, [shock_history(stay), _peak(stay)])),
@@ -83,7 +83,7 @@ def _last_hour_in(stay: Stay, state: str) -> int:
     return int(stay.grid.hours[stay.scores("state") == STATE_NAMES.index(state)][-1])
 
 
-def _score(stay: Stay, dying: bool) -> str:
+def _score(stay: Stay) -> str:
     now = stay.latest
     if np.isnan(now["ldss"]):
         return "too little data for an L-DSS"
@@ -93,7 +93,7 @@ def _score(stay: Stay, dying: bool) -> str:
         text += f" ({now['ldss_support']:.1f} from support)"
     if now["score_age"]:
         return f"{text} when last scored, {words.duration(now['score_age'])} earlier"
-    if dying or now["instead"] or np.isnan(now["change"]):
+    if not stay.ward.change_is_told[stay.row]:
         return text
     note = words.lapse_note(now["change"], now["lapsed"])
     return f"{text}, {words.movement(now['change'])} over six hours" + (note and f" ({note})")
@@ -103,10 +103,8 @@ def _peak(stay: Stay) -> str:
     hour = int(stay.ward.worst_hour.hours[stay.row])
     worst = stay.ward.hourly["ldss"][stay.row_of(hour)]
     # "Peaked" would say that the worst is over.
-    unsettled = stay.ward.no_recovery(stay.at(stay.grid.hours[-1]))[0]
-    if not worst >= stay.latest["ldss"] + 1 or (
-        unsettled and not stay.ward.endings.dying[stay.row]
-    ):
+    over = stay.ward.endings.dying[stay.row] or not stay.latest["unsettled"]
+    if not (over and worst >= stay.latest["ldss"] + 1):
         return ""
     return f"L-DSS peaked at {worst:.1f} at {stay.clock.tell(hour)}."
 

@@ -72,14 +72,9 @@ def describe_hour(stay: Stay, hour: int) -> Hour:
     trajectory, row = stay.trajectory, stay.row_of(hour)
     found = explain(trajectory.model, trajectory.chart, stay.row, hour)
     drivers, changes = (list(table.itertuples()) for table in (found.drivers, found.changes))
-    state, stage = (
-        STATE_NAMES[stay.ward.hourly["state"][row]],
-        STAGE_NAMES[trajectory.stages.stage[row]],
-    )
-    scored, criteria = (
-        np.isfinite(stay.scores()[stay.grid.hours <= hour]),
-        trajectory.stages.criteria,
-    )
+    state = STATE_NAMES[stay.ward.hourly["state"][row]]
+    stage, criteria = STAGE_NAMES[trajectory.stages.stage[row]], trajectory.stages.criteria
+    scored = np.isfinite(stay.scores()[stay.grid.hours <= hour])
     compared = hour - CHANGE_HOURS >= stay.grid.hours[0]  # the curve begins at admission
     change, changes = (found.score - found.earlier_score, changes) if compared else (np.nan, [])
     return Hour(
@@ -117,10 +112,8 @@ def _trend(stay: Stay, hour: int, change: float, changes: list[Any]) -> str:
 def _happenings(stay: Stay, hour: int) -> list[tuple[str, str]]:
     """The first hour takes in all that came before it, and the last all that came after."""
     first, last = stay.grid.hours[[0, -1]]
-    since, until = (
-        -np.inf if hour == first else hour - CHANGE_HOURS,
-        np.inf if hour == last else hour,
-    )
+    since = -np.inf if hour == first else hour - CHANGE_HOURS
+    until = np.inf if hour == last else hour
     marks = (mark for kind in stay.marks.values() for mark in zip(*kind, strict=True))
     return [(stay.clock.tell(at), text) for at, text in sorted(marks) if since < at <= until]
 
@@ -144,10 +137,10 @@ def _driver(stay: Stay, line: Any) -> Line:
 
 
 def _change(stay: Stay, line: Any) -> Line:
-    before = line.before_text or _reading(stay, line.variable, line.before, with_unit=False)
-    after = line.after_text or _reading(stay, line.variable, line.after, with_unit=False)
-    if line.before_text and before.partition(" ")[2] == after.partition(" ")[2] != "":
-        before, after = before.partition(" ")[0], after.partition(" ")[0]
+    before, after = (
+        text.removesuffix(line.unit).strip() or _reading(stay, line.variable, value, False)
+        for text, value in ((line.before_text, line.before), (line.after_text, line.after))
+    )
     if line.lapsed:
         value, note = before, "lapsed, not remeasured"
     elif not before:

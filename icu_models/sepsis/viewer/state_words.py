@@ -48,9 +48,8 @@ def state_note(stay: Stay, hour: int) -> str:
     if not stay.trajectory.stages.infection.known[stay.row]:
         return NO_INFECTION
     if not stay.trajectory.stages.infection.present[row]:
-        treated = {"antibiotic", "culture"} <= {
-            k for k, (h, _) in stay.marks.items() if h[0] <= hour
-        }
+        begun = {kind for kind, (hours, _) in stay.marks.items() if hours[0] <= hour}
+        treated = {"antibiotic", "culture"} <= begun
         return UNCONFIRMED if treated and state == "other_shock" else ""
     lactate, notes = sepsis3.current_lactate(chart, at)[0], []
     tested = (
@@ -84,9 +83,8 @@ def _sepsis3_shock(stay: Stay) -> str:
     breaks = ", on and off" if len(hours) <= hours[-1] - hours[0] else ""
     if hours[-1] == stay.grid.hours[-1]:
         return f"Sepsis-3 shock since {first}{breaks}."
-    return (
-        f"Sepsis-3 shock {f'at {first}' if first == last else f'from {first} to {last}'}{breaks}."
-    )
+    when = f"at {first}" if first == last else f"from {first} to {last}"
+    return f"Sepsis-3 shock {when}{breaks}."
 
 
 def _onsets(stay: Stay) -> str:

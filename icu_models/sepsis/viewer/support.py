@@ -22,6 +22,7 @@ MACHINES = {
 }
 SUPPORT = (*DRUGS, *MACHINES)
 REBOUND = 1.25  # times a dose's lowest in the six hours; less is ordinary titration
+SILENT_HOURS = 2  # a rate charted since then is simply current
 FIO2_STEP = 0.1
 _BRITISH = {"norepinephrine": "Noradrenaline", "epinephrine": "Adrenaline"}
 
@@ -89,6 +90,11 @@ class Support:
 
     def eased(self, points: Points) -> np.ndarray:
         return _any(points, [one.eased(points) for one in self.treatments])
+
+    def silence(self, drug: Treatment, points: Points) -> np.ndarray:
+        """The hours for which its last rate has been held with no stop recorded, or 0."""
+        age = self.chart.charted(drug.name).age(points)
+        return np.where((drug.held.at(points) > 0) & (age >= SILENT_HOURS), age, 0)
 
     def paused(self, points: Points) -> np.ndarray:
         """Between two vasopressor infusions, as in a theatre whose drugs are charted elsewhere."""

@@ -22,21 +22,24 @@ def support_at(stay: Stay, hour: float) -> str:
         in_prose(one.label) + _since(stay, one, at) for one in running if one.name not in DRUGS
     ]
     ended = [_ended(stay, one, at) for one in stay.treatments if one not in running]
-    found = [*drugs, f"on {listed(machines)}" * bool(machines), _oxygen(stay, at), *ended]
+    found = [*drugs, _unstopped(stay, running, at), f"on {listed(machines)}" * bool(machines)]
+    found += [_oxygen(stay, at), *ended]
     if not running and not any(ended):
         found.insert(0, _none(stay))
     return " ".join(sentence(text) for text in found if text)
 
 
 def _drug(stay: Stay, drug: Treatment, at: Points) -> str:
-    text = f"{drug.label} at an unknown dose{_since(stay, drug, at)}"
     for unit, rates in drug.rates.items():
         if rates.at(at)[0]:
-            text = f"{drug.label} {_course(stay, drug, unit, at)}"
-    charted_ago = stay.trajectory.chart.charted(drug.name).age(at)[0]
-    if drug.held.at(at)[0] and charted_ago >= 1:
-        return f"{text} (last charted {duration(charted_ago)} earlier, no stop recorded)"
-    return text
+            return f"{drug.label} {_course(stay, drug, unit, at)}"
+    return f"{drug.label} at an unknown dose{_since(stay, drug, at)}"
+
+
+def _unstopped(stay: Stay, running: list[Treatment], at: Points) -> str:
+    silences = {in_prose(one.label): stay.ward.support.silence(one, at)[0] for one in running}
+    told = [f"{drug} {duration(hours)} earlier" for drug, hours in silences.items() if hours]
+    return f"last charted, with no stop recorded: {listed(told)}" if told else ""
 
 
 def _course(stay: Stay, drug: Treatment, unit: str, at: Points) -> str:
@@ -63,7 +66,7 @@ def _since(stay: Stay, one: Treatment, at: Points) -> str:
     if one.running.at(at.preceding(CHANGE_HOURS).opening)[0]:
         return ""
     started = one.running.start[tidy(one.running.start - at.hours[0]) > -CHANGE_HOURS][0]
-    return f" since {stay.clock.tell(started)}"
+    return f" (since {stay.clock.tell(started)})"
 
 
 def _ended(stay: Stay, one: Treatment, at: Points) -> str:

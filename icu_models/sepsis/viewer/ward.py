@@ -120,26 +120,28 @@ class Ward:
         now = {name: self.at(name, self.last_hour) for name in self.hourly}
         states = Series(grid.stay, grid.hours, self.hourly["state"])
         last_day = states.highest(self.last_hour.preceding(DAY))
+        earlier = scored.preceding(CHANGE_HOURS).opening
         return now | {
             "state": np.where(self.endings.dying, last_day, now["state"]),
             **{name: self.at(name, scored) for name in ("ldss", "ldss_support")},
             "score_age": np.where(self.endings.dying, 0, self.last_hour.hours - scored.hours),
-            **self.trend(scored),
+            "change": self.at("ldss", scored) - self.at("ldss", earlier),
+            "lapsed": lapse_change(self.trajectory.model, self.trajectory.chart, scored),
+            "unsettled": self.no_recovery(self.last_hour) != "",
         }
+
+    @cached_property
+    def change_is_told(self) -> np.ndarray:
+        """Whether the latest change of L-DSS is current, and would not pass for recovery."""
+        now = self.latest
+        current = np.isfinite(now["change"]) & (now["score_age"] == 0) & ~self.endings.dying
+        return current & ((now["change"] >= STEADY) | ~now["unsettled"])
 
     def at(self, name: str, points: Points) -> np.ndarray:
         """One of `hourly` at whole hours, and NaN outside the stay."""
         keys = self.trajectory.grid.key
         rows = np.minimum(np.searchsorted(keys, points.key), len(keys) - 1)
         return np.where(keys[rows] == points.key, self.hourly[name][rows], np.nan)
-
-    def trend(self, points: Points) -> dict[str, np.ndarray]:
-        """L-DSS's change over six hours, the part due to lapsed values, and `instead`: what to say
-        in place of a change that would pass for recovery."""
-        model, chart = self.trajectory.model, self.trajectory.chart
-        change = self.at("ldss", points) - self.at("ldss", points.preceding(CHANGE_HOURS).opening)
-        instead = np.where(change < STEADY, self.no_recovery(points), "")
-        return {"change": change, "lapsed": lapse_change(model, chart, points), "instead": instead}
 
     def no_recovery(self, points: Points) -> np.ndarray:
         """Why a fall in L-DSS over the six hours up to each point is no recovery, or ""."""

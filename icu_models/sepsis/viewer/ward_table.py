@@ -73,10 +73,9 @@ def ward_table(ward: Ward, listing: Listing, hidden: bool) -> pd.DataFrame:
 
 def _course(ward: Ward) -> dict[str, object]:
     latest, last_day = ward.latest, np.arange(-DAY, 1)
-    told = (latest["instead"] == "") & ~ward.endings.dying & (latest["score_age"] == 0)
     return {
         # Adding 0 turns −0.0 into 0.0.
-        "6 h change": np.where(told, latest["change"].round(1) + 0.0, np.nan),
+        "6 h change": np.where(ward.change_is_told, latest["change"].round(1) + 0.0, np.nan),
         "Last 24 h": sparklines(
             hours_around(ward.trajectory.grid, ward.hourly["ldss"], ward.last_hour, last_day)
         ),
@@ -103,28 +102,21 @@ def _notes(ward: Ward, hidden: bool, worst: bool) -> list[str]:
 
 
 def _latest_notes(ward: Ward) -> np.ndarray:
-    latest, chart, at, alive = (
-        ward.latest,
-        ward.trajectory.chart,
-        ward.last_hour,
-        ~ward.endings.dying,
-    )
-    possible = latest["state"] == STATE_NAMES.index("possible_shock")
-    supported = chart.vasopressor_running(at)
-    lapsed = (np.abs(latest["lapsed"]) >= words.STEADY) & (latest["instead"] == "") & alive
-    held = np.zeros(len(ward), bool)
-    for one in ward.support.treatments:
-        held |= (one.held.at(at) > 0) & (chart.charted(one.name).age(at) >= 1)
+    latest, support, at = ward.latest, ward.support, ward.last_hour
+    possible = (latest["state"] == STATE_NAMES.index("possible_shock")) & ~ward.endings.dying
+    supported = ward.trajectory.chart.vasopressor_running(at)
+    silent = sum(support.silence(one, at) for one in support.treatments) > 0
+    only_lapsed = np.abs(latest["change"] - latest["lapsed"]) < words.STEADY
+    moved = ward.change_is_told & (np.abs(latest["change"]) >= words.STEADY)
     found = {
-        "low pressure, no vasopressor": possible & ~supported & alive,
+        "low pressure, no vasopressor": possible & ~supported,
         "no lactate": possible & supported,
-        "no stop recorded": held | ward.support.lapsed(at, DAY),
-        "a dose is unknown, so scores may be too low": ward.support.undosed.at(at) > 0,
+        "no stop recorded": silent | support.lapsed(at, DAY),
+        "a dose is unknown, so scores may be too low": support.undosed.at(at) > 0,
         "support stopped before death": np.isfinite(ward.endings.withdrawal),
         "too little data for a score": np.isnan(latest["ldss"]),
         "L-DSS is from an earlier hour": latest["score_age"] > 0,
-        "the change is due to a lapsed value": lapsed
-        & (np.abs(latest["change"] - latest["lapsed"]) < words.STEADY),
+        "the change is due to a lapsed value": moved & only_lapsed,
         "infection not recorded": ~ward.trajectory.stages.infection.known,
     }
     return phrases.listed(found)

@@ -66,7 +66,8 @@ def test_a_dose_charted_only_on_change_is_still_running():
     last, summary = stay.trajectory.table.iloc[-1], summarise(stay)
     assert (last["norepinephrine_equivalent"], last["stage"]) == (0.8, "septic_shock")
     assert summary.support == (
-        "Noradrenaline 0.8 µg/kg/min (last charted 6 h earlier, no stop recorded)."
+        "Noradrenaline 0.8 µg/kg/min. "
+        "Last charted, with no stop recorded: noradrenaline 6 h earlier."
     )
     assert summary.label == "Sepsis, possible shock"
 

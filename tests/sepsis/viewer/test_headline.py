@@ -64,7 +64,7 @@ def test_the_state_says_what_it_leaves_open(chart, stay_of, columns, label, aler
         ({}, "Organ support is not recorded."),
         ({"dopamine": 0}, "No vasopressor."),
         ({"dopamine": 5}, "Dopamine 5 µg/kg/min."),
-        ({"dopamine": {12: 5}}, "Dopamine 5 µg/kg/min since hour 12."),
+        ({"dopamine": {12: 5}}, "Dopamine 5 µg/kg/min (since hour 12)."),
         ({"dopamine": {10: 2, 12: 5}}, "Dopamine up from 2 to 5 µg/kg/min in 2 h."),
         ({"dopamine": {0: 9, 12: 5}}, "Dopamine down from 9 to 5 µg/kg/min in six hours."),
         ({"dopamine": {0: 9, 8: 1, 12: 5}}, "Dopamine up from 1 to 5 µg/kg/min in 4 h."),
@@ -76,7 +76,7 @@ def test_the_state_says_what_it_leaves_open(chart, stay_of, columns, label, aler
         ({"vasopressin": "yes"}, "Vasopressin at an unknown dose."),
         (
             {"ventilated": {0: "no", 9: "yes"}, "ecmo": "yes"},
-            "On ventilation since hour 9 and ECMO.",
+            "On ventilation (since hour 9) and ECMO.",
         ),
         (
             {"ventilated": "yes", "fio2": {0: 40, 11: 80}},

@@ -7,6 +7,7 @@ from icu_models.sepsis.viewer import words
 from icu_models.sepsis.viewer.headline import summarise
 from icu_models.sepsis.viewer.hour import describe_hour
 from icu_models.sepsis.viewer.tables import daily_score
+from icu_models.sepsis.viewer.ward_table import Listing, ward_table
 
 
 def test_a_fall_that_comes_only_from_a_lapse_is_labelled(chart, stay_of):
@@ -18,6 +19,7 @@ def test_a_fall_that_comes_only_from_a_lapse_is_labelled(chart, stay_of):
     ]
     assert "Creatinine" in hour.unmeasured and "Heart rate" not in hour.unmeasured
     assert "only because a value lapsed" in summarise(stay).score
+    assert "lapsed value" in ward_table(stay.ward, Listing.CURRENT, hidden=False)["Note"][0]
 
 
 def test_a_fall_from_a_new_reading_is_not_called_a_lapse(chart, stay_of):

@@ -19,7 +19,7 @@ from icu_models.sepsis.viewer.charts.panel import (
     swatch,
 )
 from icu_models.sepsis.viewer.stay import Stay
-from icu_models.sepsis.viewer.support import Treatment
+from icu_models.sepsis.viewer.support import SILENT_HOURS, Treatment
 from icu_models.sepsis.viewer.ward import STAGE_NAMES
 from icu_models.sepsis.viewer.words import dose
 from icu_models.variables.dictionary import DRUGS
@@ -87,7 +87,7 @@ def _dose(stay: Stay, drug: Treatment, unit: str, rates: Spans) -> Panel:
         _blocks(stay, rates.start, rates.end, 0, rates.value, DRUG_COLOUR) | {"name": drug.label}
     ]
     title = f"<b>{drug.label}</b>{faint(unit)}" + (f" · last <b>{dose(now)}</b>" if now else "")
-    held = drug.held.where(drug.held.start <= stay.grid.hours[-1] - 1)
+    held = drug.held.where(drug.held.start <= stay.grid.hours[-1] - SILENT_HOURS)
     if (level := rates.at(stay.at(*held.start))).any():
         traces.append(_blocks(stay, held.start, held.end, 0, level, HELD_COLOUR))
         title += swatch(HELD_COLOUR, "no stop recorded")
