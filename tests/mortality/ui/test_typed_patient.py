@@ -184,7 +184,7 @@ def test_the_result_and_the_notes_name_the_population_and_give_saps2(layout):
             population in stated.sentence and stated.sentence in answer and stated.sentence in notes
         )
         # 12 for age, 6 for a medical admission and 13 for the GCS.
-        assert "31 points" in answer and "SAPS II 31, risk 11.7%." in notes
+        assert "31 points" in answer and "SAPS II: 31 points, risk 11.7%." in notes
 
 
 @pytest.mark.parametrize("layout", [MORTALITY, COMPARISON])

@@ -32,7 +32,7 @@ def for_notes(facts: Facts) -> str:
 
 def _score(facts: Facts, key: str) -> str:
     risk = f", risk {percent(facts.published_risk(key))}" if SCORES[key].equation else ""
-    return f"{SCORES[key].label} {facts.points(key)}{risk}."
+    return f"{SCORES[key].label}: {facts.points(key)} points{risk}."
 
 
 def _values(facts: Facts) -> list[str]:
