@@ -65,7 +65,7 @@ def show_cohort() -> None:
         )
         shown = data.remember("shown", lambda: _for_screen(scored.table), scored)
     _show_summary(scored)
-    _show_table(scored, shown)
+    _show_table(scored, shown, data.is_example)
 
 
 def _for_screen(table: pd.DataFrame) -> pd.DataFrame:
@@ -110,7 +110,7 @@ def _offer_downloads(scored: Scored) -> None:
     offer_download("Download Excel", lambda: to_excel(table()), "scores.xlsx", disabled=too_long)
 
 
-def _show_table(scored: Scored, shown: pd.DataFrame) -> None:
+def _show_table(scored: Scored, shown: pd.DataFrame, is_example: bool) -> None:
     columns = st.column_config
     config: dict[str, Any] = {
         **_TITLES,
@@ -125,7 +125,9 @@ def _show_table(scored: Scored, shown: pd.DataFrame) -> None:
             pinned=True,
             type="secondary",
             key=_OPEN,
-            on_click=lambda: fill_from_row(scored, st.session_state[_OPEN]["row"]),
+            on_click=lambda: fill_from_row(
+                scored, st.session_state[_OPEN]["row"], is_example=is_example
+            ),
         ),
     }
     st.container(key="cohort").dataframe(

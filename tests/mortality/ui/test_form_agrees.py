@@ -13,6 +13,7 @@ from icu_models.mortality.ui.form.examples import MADE_UP_STAYS
 from icu_models.mortality.ui.form.fields import FIELDS, PRESETS
 from icu_models.mortality.ui.form.filling import fill
 from icu_models.mortality.ui.form.layouts import COMPARISON, MORTALITY
+from icu_models.mortality.ui.open_row import fill_from_row
 from icu_models.mortality.ui.result.facts import Facts
 from icu_models.mortality.ui.result.notes import for_notes
 from icu_models.mortality.ui.result.view import answer_and_working
@@ -124,6 +125,13 @@ def test_a_timelines_gases_are_dropped_once_the_visitor_changes_them():
     assert points_for_oxygen() == 6  # 210 on the ventilator, not 87 before it
     state.put("pao2_fio2", "150")
     assert points_for_oxygen() == 9
+
+
+@pytest.mark.parametrize("is_example", [True, False])
+def test_the_notes_of_an_opened_row_say_whether_it_is_made_up(is_example):
+    fill_from_row(score_records(read(TIMELINE)), 0, is_example=is_example)
+    notes = for_notes(Facts(st.session_state[state.ANALYSIS], state.units(), MORTALITY))
+    assert ("Made-up example" in notes) == is_example
 
 
 def test_the_notes_round_a_value_that_was_worked_out():

@@ -37,14 +37,9 @@ requestAnimationFrame(() => document.querySelector(".answer, .cards, .faults")
 def show_result(layout: Layout) -> None:
     actions = st.container(key="actions")
     with actions.container(horizontal=True, gap="xsmall"):
-        st.button(
-            "Analyse",
-            key="analyse",
-            type="primary",
-            on_click=_analyse,
-            width="stretch",
-            shortcut="Mod+Enter",
-        )
+        # Not a callback, which could run before that of a box that was typed in a moment earlier.
+        if st.button("Analyse", "analyse", type="primary", width="stretch", shortcut="Mod+Enter"):
+            st.session_state[state.ANALYSIS], st.session_state[state.IS_NEW] = _draft(), True
         st.button("Reset", on_click=_reset)
     analysis, fields, now = _last_analysis(), layout.fields, state.entry()
     if analysis and analysis.faults(fields):
@@ -86,11 +81,6 @@ def _draft() -> "Analysis":
         return last
     st.session_state[_DRAFT] = now
     return now
-
-
-def _analyse() -> None:
-    st.session_state[state.ANALYSIS] = _draft()
-    st.session_state[state.IS_NEW] = True
 
 
 def _reset() -> None:
