@@ -4,6 +4,7 @@
 takes two large files for the same one if three samples of them agree.
 """
 
+import gzip
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from typing import Any
@@ -15,14 +16,17 @@ from icu_models.display.shell import explain_error
 from icu_models.errors import Refusal
 from icu_models.readers import memory
 
-# The data is the file's name, a line break, and its content.
+# The data is the file's name, a line break, and its content in gzip.
 _SAVE = """
 const saved = new Set();
-export default function ({ data, key }) {
+export default async function ({ data, key }) {
     if (saved.has(key)) return;
     saved.add(key);
     const end = data.indexOf(10), link = document.createElement("a");
-    const file = new Blob([data.subarray(end + 1)], { type: "application/octet-stream" });
+    const packed = new Blob([data.subarray(end + 1)]).stream();
+    const file = await new Response(packed.pipeThrough(new DecompressionStream("gzip")), {
+        headers: { "Content-Type": "application/octet-stream" },
+    }).blob();
     link.download = new TextDecoder().decode(data.subarray(0, end));
     link.href = URL.createObjectURL(file);
     link.click();
@@ -43,11 +47,16 @@ def _offer(label: str, make: Callable[[], bytes], file_name: str, button: dict[s
         return
     try:
         with st.spinner("Preparing the file"), memory.within(memory.APP):
-            content = make()
+            packed = _packed(make(), file_name)
     except Refusal as refusal:
         explain_error(refusal)
         return
+    save = st.components.v2.component("download", js=_SAVE)
+    save(key=f"download-{uuid4()}", data=file_name.encode() + b"\n" + packed)
+
+
+def _packed(content: bytes, file_name: str) -> bytes:
+    """Streamlit copies a message several times, and a table packs to a small part of its size."""
     # Without this mark Excel reads UTF-8 as the computer's own code page.
     mark = BOM_UTF8 if file_name.endswith(".csv") and not content.startswith(BOM_UTF8) else b""
-    save = st.components.v2.component("download", js=_SAVE)
-    save(key=f"download-{uuid4()}", data=b"".join([file_name.encode(), b"\n", mark, content]))
+    return gzip.compress(mark + content, compresslevel=1)
