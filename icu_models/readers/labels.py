@@ -7,7 +7,7 @@ from itertools import combinations
 
 from icu_models.readers.mapping import RANGED_KINDS, ROLES, Mapping, split_target
 from icu_models.variables.aliases import ALIASES, VARIANTS
-from icu_models.variables.dictionary import UNDOSED_VASOPRESSORS, VARIABLES
+from icu_models.variables.dictionary import UNGRADED_VASOPRESSORS, VARIABLES
 from icu_models.variables.outcome_names import direction, is_hospital_outcome
 from icu_models.variables.spelling import fold, words
 from icu_models.variables.units import find_unit, units_of
@@ -220,7 +220,7 @@ def _with_remark(label: Label, note: str) -> Label:
         first, rest = note.split(",", 1)
         label = _with_note(label, first)
         return _with_note(label, rest) if label.name else UNUSED
-    if label.name in UNDOSED_VASOPRESSORS:
+    if label.name in UNGRADED_VASOPRESSORS:
         return label  # in any unit, the drug is running
     if units_of(label.name) and _LIKE_A_UNIT.search(note.replace(" per ", "/").strip()):
         return replace(label, strange_unit=note.strip())

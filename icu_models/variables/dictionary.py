@@ -185,11 +185,11 @@ VARIABLES = {
 BLOOD_TESTS = frozenset(v.name for v in [*_GASES, *_BLOOD_TESTS]) - {"fio2"}
 
 # SOFA grades none of these by dose. Their units vary so much that a bare number is no dose.
-UNDOSED_VASOPRESSORS = (
+UNGRADED_VASOPRESSORS = (
     *("vasopressin", "phenylephrine", "metaraminol", "angiotensin_ii"),
     "other_vasopressor",
 )
-VASOPRESSORS = ("norepinephrine", "epinephrine", "dopamine", *UNDOSED_VASOPRESSORS)
+VASOPRESSORS = ("norepinephrine", "epinephrine", "dopamine", *UNGRADED_VASOPRESSORS)
 DRUGS = (*VASOPRESSORS, "dobutamine")
 
 DOSE_UNKNOWN = 1e-6

@@ -13,7 +13,7 @@ from icu_models.clinical.chart import Chart
 from icu_models.clinical.first_day import opening_windows
 from icu_models.clinical.series import Points, Series, Windows
 from icu_models.clinical.worst import worst_values
-from icu_models.variables.dictionary import DRUGS, UNDOSED_VASOPRESSORS
+from icu_models.variables.dictionary import DRUGS, UNGRADED_VASOPRESSORS
 from tools.mimic_code.source import Source
 
 SAME = "same"
@@ -64,7 +64,7 @@ def conventions(chart: Chart, table: pd.DataFrame, source: Source) -> Iterator[C
         )
         yield cause, ("respiratory",), gases
 
-    without = table.assign(**{f"{drug}_max": 0.0 for drug in UNDOSED_VASOPRESSORS})
+    without = table.assign(**{f"{drug}_max": 0.0 for drug in UNGRADED_VASOPRESSORS})
     yield "its SOFA ignores phenylephrine and vasopressin", ("cardiovascular",), without
 
     brief = table.assign(**{f"{drug}_max": chart.spans(drug).highest(day) for drug in DRUGS})

@@ -17,7 +17,7 @@ from icu_models.clinical.scores.score import (
     banded,
     in_si,
 )
-from icu_models.variables.dictionary import UNDOSED_VASOPRESSORS
+from icu_models.variables.dictionary import UNGRADED_VASOPRESSORS
 
 RATIO_WITH_SUPPORT = Bands((100, 200, 300, 400), (4, 3, 2, 1, 0))
 RATIO = Bands((300, 400), (2, 1, 0))
@@ -33,7 +33,7 @@ DRUGS = {
     "epinephrine": Bands((above(0.1),), (3, 4)),
     "dopamine": Bands((above(5), above(15)), (2, 3, 4)),
     "dobutamine": Bands((), (2,)),
-    **dict.fromkeys(UNDOSED_VASOPRESSORS, Bands((), (2,))),
+    **dict.fromkeys(UNGRADED_VASOPRESSORS, Bands((), (2,))),
 }
 GCS = Bands((6, 10, 13, 15), (4, 3, 2, 1, 0))
 CREATININE = Bands(
@@ -64,7 +64,7 @@ def sofa(table: pd.DataFrame) -> Score:
         "renal": _renal(table),
     }
     could_be_higher = circulation.points < 4
-    newer_drug = np.any([table[f"{drug}_max"].to_numpy() > 0 for drug in UNDOSED_VASOPRESSORS], 0)
+    newer_drug = np.any([table[f"{drug}_max"].to_numpy() > 0 for drug in UNGRADED_VASOPRESSORS], 0)
     notes = {
         "A running drug's dose is unknown: SOFA is at least this": (
             table["dose_unknown"].to_numpy(bool) & could_be_higher

@@ -6,7 +6,7 @@ from icu_models.readers.fields.field import Field
 from icu_models.readers.labels import label_of
 from icu_models.readers.mapping import Mapping
 from icu_models.variables.answers import NO, RUNNING, STOPPED, YES
-from icu_models.variables.dictionary import DOSE_UNKNOWN, UNDOSED_VASOPRESSORS, VARIABLES
+from icu_models.variables.dictionary import DOSE_UNKNOWN, UNGRADED_VASOPRESSORS, VARIABLES
 from icu_models.variables.spelling import fold
 from icu_models.variables.variable import Kind, tidy
 
@@ -26,7 +26,7 @@ def is_running(text: str) -> bool | None:
 def without_a_unit(field: Field, strange: np.ndarray, bare: np.ndarray) -> np.ndarray:
     """The cells whose number, in a strange unit or in none, says only that the drug is running."""
     given = field.values > 0
-    if field.name not in UNDOSED_VASOPRESSORS:
+    if field.name not in UNGRADED_VASOPRESSORS:
         _report_running(field, given & strange, "a dose in no known unit")
         return given & strange
     undosed = given & (strange | bare)
