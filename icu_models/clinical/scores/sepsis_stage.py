@@ -62,9 +62,9 @@ def stage_hours(chart: Chart, grid: Points, assume_infection: bool = False) -> S
     weight = per_stay(chart.stays, "weight").to_numpy(float)[grid.stay]
     filled = _adequate_fluids(chart, grid, weight)
     signs, organs = sirs_criteria(now), _organ_criteria(now)
-    organs["Urine under 0.5 mL/kg/h for 2 h despite fluids"] = filled & _oliguria(
-        chart, grid, weight
-    )
+    dry = filled.copy()
+    dry[filled] = _oliguria(chart, grid.where(filled), weight[filled])
+    organs["Urine under 0.5 mL/kg/h for 2 h despite fluids"] = dry
     failing = np.any(list(organs.values()), axis=0)
     hypotensive, running = _sustained_hypotension(chart, grid), chart.vasopressor_running(grid)
 

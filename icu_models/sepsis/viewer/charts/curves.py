@@ -24,7 +24,7 @@ Ranges = dict[str, list[float]]  # each stage's quartiles
 # Of the markers in view. A long stay shows its line, and every point once it is zoomed.
 MOST_MARKERS = 200
 READING_COLOUR = "#33475B"
-SHOCK_BAND_COLOUR = "#D88A9C"
+SHOCK_BAND, SHOCK_BAND_COLOUR = "Usual in septic shock", "#D88A9C"
 NORMAL_COLOUR = "#E8F2EA"
 
 
@@ -42,7 +42,7 @@ def severity(stay: Stay, name: str, height: int, every_stage: bool) -> Panel:
     if not stay.trajectory.model.sees_support:
         title += faint("does not see support")
     if "septic_shock" in ranges:
-        title += swatch(SHOCK_BAND_COLOUR, "Usual in septic shock", "▭")
+        title += swatch(SHOCK_BAND_COLOUR, SHOCK_BAND, "▭")
     axis = {"range": score_range(scores, ranges), "nticks": 5}
     return Panel(height, traces, axis, title, stage_ranges(ranges, every_stage))
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from icu_models.display import theme
 from icu_models.sepsis import styles
-from icu_models.sepsis.viewer.charts.curves import score_range, stage_ranges
+from icu_models.sepsis.viewer.charts.curves import SHOCK_BAND, score_range, stage_ranges
 from icu_models.sepsis.viewer.charts.panel import Spec
 from icu_models.sepsis.viewer.episodes import Episode
 from icu_models.sepsis.viewer.stay import Stay
@@ -14,7 +14,7 @@ def episode_chart(stay: Stay, episode: Episode) -> Spec:
     """Every episode of a stay has the same scale, so that they can be compared."""
     style, event = styles.MODELS["ldss"], styles.EVENTS[episode.kind]
     ranges = stay.trajectory.model.stage_ranges.get("ldss", {})
-    shapes = stage_ranges(ranges)
+    shapes = [band | {"name": SHOCK_BAND, "showlegend": True} for band in stage_ranges(ranges)]
     means = [mean for mean in episode.means if np.isfinite(mean[2])]
     curve = {
         "name": style.label,
