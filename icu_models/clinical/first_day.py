@@ -1,5 +1,7 @@
 """The first 24 hours of each stay as one row, from an admission table or a timeline."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +9,7 @@ from icu_models.clinical import formulas
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.formulas import HIGH_OXYGEN, otherwise
 from icu_models.clinical.gcs import GcsRule
+from icu_models.clinical.scores.registry import SCORES
 from icu_models.clinical.series import Windows
 from icu_models.clinical.vasopressors import EQUIVALENT, stated_equivalent
 from icu_models.clinical.worst import GRADED_DRUGS, Columns, given_in_si, per_stay, worst_values
@@ -48,15 +51,19 @@ COLUMNS = (*_PER_STAY, *_WINDOWED, *_CHOSEN_TOGETHER.values(), *_SI_FLAGS, "hour
 
 
 def first_day(records: Records, chart: Chart | None = None) -> pd.DataFrame:
-    """Every one of COLUMNS, row for row with `records.stays`. What is unknown is NaN.
+    """COLUMNS and the scores' own, row for row with `records.stays`. What is unknown is NaN.
 
     `chart` is the records' own, where the caller has it already.
     """
     stays = records.stays
     columns = _given(stays)
+    for published in SCORES.values():
+        columns |= published.stated(partial(_numbers, stays), columns)
     if isinstance(records, Timelines):
-        chart = chart or Chart(records)
-        _add_charted(columns, worst_values(chart, opening_windows(records, 24), _WINDOWED))
+        chart, day = chart or Chart(records), opening_windows(records, 24)
+        _add_charted(columns, worst_values(chart, day, _WINDOWED))
+        for published in SCORES.values():
+            _add_own(columns, published.charted(chart, day))
         fixed_end = _numbers(stays, "last_hour")
         columns["hours_observed"] = np.fmax(otherwise(fixed_end, chart.extent[1]), 0)
     flags = {flag: given_in_si(stays, flag) for flag in _SI_FLAGS}
@@ -167,3 +174,9 @@ def _add_charted(columns: Columns, charted: pd.DataFrame) -> None:
             columns[name] = np.fmin(columns[name], values)
         else:
             columns[name] = np.fmax(columns[name], values)
+
+
+def _add_own(columns: Columns, charted: Columns) -> None:
+    for name, values in charted.items():
+        combine = {"_min": np.fmin, "_max": np.fmax}.get(name[-4:])
+        columns[name] = (combine or otherwise)(columns[name], values)

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from icu_models.clinical.chart import Chart
-from icu_models.clinical.series import Windows
+from icu_models.clinical.series import Series, Windows
 
 
 class GcsRule(IntEnum):
@@ -21,8 +21,9 @@ class GcsRule(IntEnum):
     VERBAL_COUNTED_ONE = 7
 
 
-def chosen(chart: Chart, windows: Windows) -> dict[str, np.ndarray]:
-    gcs, sedation = chart.series("gcs"), chart.spans("sedated")
+def chosen(chart: Chart, windows: Windows, gcs: Series | None = None) -> dict[str, np.ndarray]:
+    """From the chart's totals, unless other readings are given."""
+    gcs, sedation = chart.series("gcs") if gcs is None else gcs, chart.spans("sedated")
     awake = gcs.where(sedation.at(gcs.at) == 0)
     lowest, before = awake.lowest(windows), awake.latest(windows.closing)
     sedation_recorded = ~np.isnan(chart.charted("sedated").age(windows.closing))

@@ -23,7 +23,9 @@ class Spans:
     @classmethod
     def of_state(cls, entries: Series, end: np.ndarray) -> "Spans":
         """A state holds until its own end, else until changed. Yes beats no at one time."""
-        until = np.where(np.isnan(end), np.fmin(entries.next_after(entries.at), np.inf), end)
+        # A no that lasts no time shows only that the state is recorded.
+        changes = entries.where((entries.value > 0) | (end != entries.hours))
+        until = np.where(np.isnan(end), np.fmin(changes.next_after(entries.at), np.inf), end)
         stated = cls(entries.stay, entries.hours, np.maximum(until, entries.hours), entries.value)
         return cls.union(stated.where(stated.value > 0))
 
@@ -66,6 +68,12 @@ class Spans:
     def without(self, other: "Spans") -> "Spans":
         """1 wherever these stretches run and `other` does not."""
         return Spans.added(Spans.union(self), Spans.union(other).valued(-1))
+
+    def during(self, other: "Spans") -> "Spans":
+        """These stretches with their values, wherever `other` runs too."""
+        top = self.value.max(initial=0)
+        lowered = Spans.added(self, self.without(other).valued(-top))
+        return lowered.where(lowered.value > 0)
 
     def valued(self, value: np.ndarray | float) -> "Spans":
         return Spans(self.stay, self.start, self.end, np.broadcast_to(value, len(self)))

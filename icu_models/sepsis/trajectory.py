@@ -12,10 +12,10 @@ from icu_models.clinical import infusions, phrases
 from icu_models.clinical.boluses import shown
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.contradictions import as_lines, contradictions
-from icu_models.clinical.hourly import hour_grid, preceding_day
+from icu_models.clinical.hourly import hour_grid
 from icu_models.clinical.rows import identifiers, only_where
 from icu_models.clinical.scores.caveats import MISCOUNTED, UNDER_AGE
-from icu_models.clinical.scores.registry import BY_ORGAN
+from icu_models.clinical.scores.registry import BY_ORGAN, score_windows
 from icu_models.clinical.scores.score import Score
 from icu_models.clinical.scores.sepsis3 import STATES, sepsis3
 from icu_models.clinical.scores.sepsis_stage import UNKNOWN, Staging, stage_hours
@@ -60,9 +60,7 @@ class Trajectory:
     @cached_property
     def organ_scores(self) -> dict[str, Score]:
         """The published scores of organ failure, each over the preceding 24 hours."""
-        inputs = {name for published in BY_ORGAN for name in published.inputs}
-        day = preceding_day(self.chart, self.grid, inputs)
-        return {published.key: published.points(day) for published in BY_ORGAN}
+        return score_windows(self.chart, self.grid.preceding(24), BY_ORGAN)
 
     @cached_property
     def organ_totals(self) -> dict[str, np.ndarray]:

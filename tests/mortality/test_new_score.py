@@ -50,7 +50,7 @@ def test_a_score_with_no_equation_needs_only_its_line_in_the_registry():
         answer, working, notes, table, details, groups = pool.submit(shown_with_toy).result()
     assert 'data-risk="toy">7</span></b> of 10' in answer
     assert "No published risk." in answer
-    assert "0 of 8 more for APACHE II, SOFA and Toy" in answer
+    assert "0 of 8 more for APACHE II, SOFA, SOFA-2 and Toy" in answer
     assert "Toy<b>7</b>" in working and "<th>Pulse</th>" in working
     assert "Toy: 7 points." in notes and "Toy is a toy." in notes
     assert table["toy"] == 7 and "Lactate" in table["missing"]

@@ -7,10 +7,17 @@ from functools import cached_property, reduce
 import numpy as np
 import pandas as pd
 
+from icu_models.clinical.chart import Chart
+from icu_models.clinical.series import Windows
+from icu_models.clinical.worst import Columns
 from icu_models.variables.dictionary import VARIABLES
 
 Rules = dict[str, np.ndarray]
 """Sentences, each with the rows of a table that it applies to."""
+
+
+Stated = Callable[[str], np.ndarray]
+"""A column of the table of stays, by name."""
 
 
 def above(cut: float) -> float:
@@ -145,6 +152,10 @@ class Published:
     # Why it cannot use a value that was given, and what else a person at the form could enter.
     unscored: Callable[[pd.DataFrame], Rules] = lambda _: {}
     hints: Callable[[pd.DataFrame], Rules] = lambda _: {}
+    # Columns that only this score takes: from what a table of stays states, and from a chart.
+    # Where both give one, the worse counts if its name ends in _min or _max, else the stated one.
+    stated: Callable[[Stated, Columns], Columns] = lambda *_: {}
+    charted: Callable[[Chart, Windows], Columns] = lambda *_: {}
 
     @property
     def risk_column(self) -> str:

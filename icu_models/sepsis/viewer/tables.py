@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from icu_models.clinical.scores.registry import score_windows
 from icu_models.clinical.scores.score import Published
 from icu_models.clinical.series import Windows
-from icu_models.clinical.worst import worst_values
 from icu_models.sepsis.viewer.endings import DAY
 from icu_models.sepsis.viewer.stay import Stay
 from icu_models.sepsis.viewer.ward import Ward
@@ -38,7 +38,7 @@ def daily_score(stay: Stay, published: Published) -> DailyScore:
     # The first day takes in the readings of hour 0, as the first-day scores do.
     starts = np.where(ends == DAY, -ONE_SECOND, ends - DAY)
     windows = Windows(np.full(len(ends), stay.row), starts, ends)
-    score = published.points(worst_values(stay.trajectory.chart, windows, published.inputs))
+    score = score_windows(stay.trajectory.chart, windows, [published])[published.key]
     points = score.points.astype(object).mask(score.missing, None).to_numpy().tolist()
     days = [
         Day(
