@@ -107,6 +107,7 @@ def _limit_table() -> str:
         ("An upload", size(limits.MAX_UPLOAD_BYTES)),
         ("One table, or all archives together, unpacked", size(limits.MAX_UNPACKED_BYTES)),
         ("A workbook, unpacked", size(limits.MAX_WORKBOOK_BYTES)),
+        ("One FHIR Bundle, unpacked", size(limits.MAX_BUNDLE_BYTES)),
         ("Cells of a workbook, up to its farthest one", f"{limits.MAX_WORKBOOK_CELLS:,}"),
         ("Cells of any other table", f"{limits.MAX_CELLS:,}"),
         ("Columns of a table", f"{limits.MAX_COLUMNS:,}"),

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from icu_models.readers.mapping import RANGED_KINDS, ROLES, Mapping, split_target
 from icu_models.variables.aliases import ALIASES, VARIANTS
+from icu_models.variables.codes import LOINC, loinc_in
 from icu_models.variables.dictionary import UNGRADED_VASOPRESSORS, VARIABLES
 from icu_models.variables.outcome_names import direction, is_hospital_outcome
 from icu_models.variables.spelling import fold, words
@@ -124,6 +125,9 @@ def label_of(header: str, mapping: Mapping) -> Label:
 
 
 def _parse(header: str) -> Label:
+    if code := loinc_in(header):
+        name, variant = LOINC.get(code, ("", ""))
+        return Label(name, variant=variant)
     if len(header) > LONGEST_HEADER or not _LETTER.search(header):
         return UNUSED
     text = unicodedata.normalize("NFKC", _COPY_NUMBER.sub("", header))

@@ -1,23 +1,26 @@
 """The one way in: any files, folders, uploads or frames, as records."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias, cast
 
 import pandas as pd
 
 from icu_models.errors import Refusal
 from icu_models.progress import track
 from icu_models.readers import memory
+from icu_models.readers.exchange.recognise import translated
 from icu_models.readers.files import Member, Upload, members
 from icu_models.readers.mapping import FORMAT, Mapping
 from icu_models.readers.sheets.formats import frame_sheet, sheets_in
 from icu_models.readers.sheets.sheet import Sheet
 from icu_models.readers.sources import batches, read_source
+from icu_models.readers.sources.combine import concatenate
 from icu_models.readers.tables.build import read_sheets
 from icu_models.readers.tables.outcomes import add_outcomes
-from icu_models.variables.records import Records
+from icu_models.variables.records import Records, Timelines
 
 Source: TypeAlias = str | Path | pd.DataFrame | Upload
 Sources: TypeAlias = Source | Sequence[Source]
@@ -34,7 +37,10 @@ def read(
     """Read everything in `sources`, joined by stay. An ambiguity raises a `Question`."""
     files, frames = _listed(sources)
     files, settled = _apart(files, _mapping(mapping, date_order))
-    return next(_with_outcomes([_whole(files, frames, settled)], outcomes, settled, whole=True))
+    groups = list(_groups(files, frames, settled))
+    records = groups[0] if len(groups) == 1 else concatenate(cast(list[Timelines], groups))
+    (whole,) = _with_outcomes([records], outcomes, settled)
+    return whole
 
 
 def read_batches(
@@ -47,9 +53,8 @@ def read_batches(
     """As `read`, but a hospital database comes in groups of stays, so that memory stays small."""
     files, frames = _listed(sources)
     files, settled = _apart(files, _mapping(mapping, date_order))
-    if groups := batches(files) if files and not frames else None:
-        return _with_outcomes(groups, outcomes, settled, whole=False)
-    return _with_outcomes([_whole(files, frames, settled)], outcomes, settled, whole=True)
+    groups = batches(files) if files and not frames else None
+    return _with_outcomes(groups or _groups(files, frames, settled), outcomes, settled)
 
 
 def _mapping(source: MappingSource, date_order: str | None) -> Mapping:
@@ -81,21 +86,29 @@ def _listed(sources: Sources) -> tuple[list[Member], list[pd.DataFrame]]:
     return members(others) if others else [], frames
 
 
-def _whole(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) -> Records:
+def _groups(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) -> Iterator[Records]:
+    """One group, unless a large export can be read a few stays at a time."""
     if files and (records := read_source(files)) is not None:
         if frames:
             raise Refusal("A table cannot be joined to a data set. Give outcomes as `outcomes`.")
-        return records
+        yield records
+        return
     try:
-        with memory.within(taken=sum(len(file.data) for file in files)):
-            return read_sheets(_sheets(files, frames, mapping), mapping)
+        taken = sum(len(file.data) for file in files)
+        translation, files = translated(files, mapping) or (None, files)
+        for own in translation.batches(whole=bool(files or frames)) if translation else [()]:
+            with memory.within(taken=taken):
+                group = read_sheets(_sheets(files, frames, mapping, own), mapping)
+            yield group
     except MemoryError:
         raise Refusal("There is not enough memory for this much data. Give it in parts.") from None
 
 
-def _sheets(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) -> list[Sheet]:
+def _sheets(
+    files: list[Member], frames: list[pd.DataFrame], mapping: Mapping, ready: Iterable[Sheet] = ()
+) -> list[Sheet]:
     sheets, needed = [], 0
-    for sheet in _each_sheet(files, frames, mapping):
+    for sheet in chain(ready, _each_sheet(files, frames, mapping)):
         sheets.append(sheet)
         needed += sheet.memory_needed
         memory.require(needed)
@@ -112,15 +125,15 @@ def _each_sheet(
 
 
 def _with_outcomes(
-    groups: Iterator[Records] | list[Records],
-    outcomes: Sources | None,
-    mapping: Mapping,
-    *,
-    whole: bool,
+    groups: Iterable[Records], outcomes: Sources | None, mapping: Mapping
 ) -> Iterator[Records]:
-    sheets = None if outcomes is None else _sheets(*_listed(outcomes), mapping)
-    for records in groups:
-        if sheets is not None and not add_outcomes(records, sheets, mapping) and whole:
+    if outcomes is None:
+        yield from groups
+        return
+    sheets, matched = _sheets(*_listed(outcomes), mapping), False
+    for records, following in pairwise(chain[Any](groups, [None])):
+        matched |= bool(add_outcomes(records, sheets, mapping))
+        if not matched and following is None:
             raise Refusal(
                 "No stay has an outcome in the outcomes table. Check that its patient_id is"
                 " written as in the data, leading zeros included."

@@ -140,6 +140,7 @@ _VARIANTS = {
     ("diastolic_bp", "cuff"): "NIDiasABP, NBPd, NIBP diastolic, NBP diastolic, NIBP dia",
     ("mean_arterial_pressure", "cuff"): "NIMAP, NBPm, NIBP mean, NBP mean",
     ("blood_pressure", "cuff"): "NIBP, NBP",
+    ("fluid_input", "expander"): "crystalloid or colloid",
     ("bun", "urea"): "urea, urée",
     ("died", "opposite"): "survived, alive, survivor, survived to discharge, hospital survival,"
     " survive",

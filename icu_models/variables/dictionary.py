@@ -201,3 +201,9 @@ JUST_PAST = 1e-5  # puts "<20" in the band below 20
 ARREST_SIGNS = ("heart_rate", "respiratory_rate", "systolic_bp", "mean_arterial_pressure")
 
 ADULT_AGE = 16
+# Where a source charts a state by spot checks, each speaks for this many hours at most.
+SPOT_CHECK_HOURS = {
+    **dict.fromkeys(("ventilated", "high_flow_oxygen", "renal_replacement"), 6.0),
+    **dict.fromkeys(("ecmo", "mechanical_circulatory_support"), 6.0),
+    **dict.fromkeys(("sedated", "delirium_drug"), 4.0),
+}

@@ -25,5 +25,11 @@ ANTIBIOTIC = (
 )
 # Haloperidol is ordered "as needed" so often that only a dose given counts.
 ORDERED = {"antibiotic": ANTIBIOTIC, "delirium_drug": "quetiapine|olanzapine|ziprasidone"}
+DELIRIUM = f"haloperidol|haldol|dexmedetomidine|precedex|{ORDERED['delirium_drug']}"
 LOCAL_ROUTE = r"^(O[UDS]|A[UDS]|TP|VG|IH|NEB)$|eye|\bear\b|topical|ophth|otic|irrig|lock|inhal"
+LOCAL_ANAESTHETIC = "bupivacaine|ropivacaine|lidocaine|epidural"  # often mixed with adrenaline
 LOCAL_FORM = r"cream|oint|\bgel\b|ophth|\botic\b|desensiti|graded challenge|lock|irrig|\blevel\b"
+# Salt solutions and colloids. Plain dextrose and water do not stay in the circulation.
+EXPANDER = (
+    r"(nacl|sodium chloride)\W*0[.,]9|normal saline|^lr$|ringer|hartmann|plasma.?lyte|albumin"
+)

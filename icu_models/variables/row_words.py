@@ -58,6 +58,8 @@ def specimen_meaning(text: str, *, strictly: bool = False) -> str | None:
 def status_meaning(text: str, *, strictly: bool = False) -> str | None:
     """Unless `strictly`, a reason may follow: "Cancelled: haemolysed"."""
     said = [word for word in words(text) if word not in _SUBJECTS]
+    if strictly and said in (["void"], ["voided"]):  # outside a column of statuses, it is urine
+        return None
     if whole := _STATUS_OF.get("".join(said)):
         return whole
     openings = (_STATUS_OF.get("".join(said[:count])) for count in (3, 2, 1))

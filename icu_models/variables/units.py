@@ -60,11 +60,12 @@ _SPELLINGS = {
     "°C": "deg C, degrees C, Celsius, degrees Celsius, Cel, ºC, centigrade",
     "°F": "deg F, degrees F, Fahrenheit, degrees Fahrenheit, ºF",
     "%": "pct",
-    "fraction": "0-1, ratio",
-    "L/L": "fraction, ratio",
+    "fraction": "0-1, ratio, 1",
+    "L/L": "fraction, ratio, 1",
     "10⁹/L": "x10^9/L, 10e9/L, x10e9/L, G/L, giga/L, /nL, K/µL, K/mcL, K/mm3, K/cumm, K, 10^3/µL,"
     " x10^3/µL, 10e3/µL, x10e3/µL, 10^3/mcL, x10^3/mcL, 10^3/mm3, x10^3/mm3, thou/µL, thou/mm3,"
-    " 1000/µL, x1000/µL, 1000/mm3, x1000/mm3, 10^9 cells/L, x10^9 cells/L",
+    " 1000/µL, x1000/µL, 1000/mm3, x1000/mm3, 10^9 cells/L, x10^9 cells/L,"
+    " /L",  # an export that drops the multiplier: a true count per litre is then impossible
     "/µL": "per µL, cells/µL, /mcL, cells/mcL, /mm3, per mm3, cells/mm3, /cumm",
     "mL": "cc, mls, millilitres, milliliters",
     "L": "litre, litres, liter, liters",
@@ -91,7 +92,7 @@ _SPELLINGS = {
     "mg/h": "mg/hr, mg/hour",
     "mg/kg/h": "mg/kg/hr",
     "yes/no": "y/n, 0/1, 1/0",
-    "years": "year, y, yr, yrs, yo, years old, ans",
+    "years": "year, y, yr, yrs, yo, years old, ans, a",
     "months": "month, mo, mos",
     "weeks": "week, wk, wks",
     "days": "day, d",
@@ -99,7 +100,7 @@ _SPELLINGS = {
     "min": "mins, minute, minutes",
     "s": "sec, secs, seconds",
     "kg": "kgs, kilograms",
-    "lb": "lbs, pounds",
+    "lb": "lbs, pounds, [lb_av]",
 }
 
 

@@ -149,3 +149,9 @@ def test_device_name():
 
 def test_onset_flag_stays_on():
     assert read(file("onset-flag-stays-on")).observations["shock_onset"]["hours"].tolist() == [4]
+
+
+def test_voided_urine_is_not_a_voided_row():
+    rows = {"time": [2, 4, 6], "source": ["Foley", "Void", "voided"], "value": [100, 200, 150]}
+    records = read(pd.DataFrame(rows).assign(variable="urine_output"))
+    assert records.observations["urine_output"]["value"].sum() == 450

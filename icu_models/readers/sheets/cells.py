@@ -25,11 +25,13 @@ class Cells:
 
     @classmethod
     def from_arrow(cls, array: pa.Array | pa.ChunkedArray) -> "Cells":
+        if pa.types.is_timestamp(array.type):  # slow to write out, and much repeated
+            array = pc.dictionary_encode(array)
         if pa.types.is_dictionary(array.type):
             coded = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
             words = pa.concat_arrays([coded.dictionary, pa.nulls(1, array.type.value_type)])
             places = coded.indices.cast(pa.int32()).fill_null(len(words) - 1)
-            return cls.from_arrow(words).take(places.to_numpy())
+            return cls.from_arrow(_text_or_float(words)).take(places.to_numpy())
         encoded = pc.dictionary_encode(_text_or_float(array), null_encoding="encode")
         if isinstance(encoded, pa.ChunkedArray):
             encoded = encoded.combine_chunks()

@@ -49,6 +49,15 @@ def frame_sheet(name: str, frame: pd.DataFrame) -> Sheet:
 
 
 def _parquet(name: str, data: bytes) -> Sheet:
+    table = parquet_table(name, data)
+    columns = [Cells.from_arrow(column) for column in table.columns]
+    _check_unpacked(
+        name, sum(int(cells.lengths.sum()) for cells in columns if not cells.is_numeric)
+    )
+    return _typed_sheet(name, table.column_names, columns, table.num_rows)
+
+
+def parquet_table(name: str, data: bytes) -> pa.Table:
     import pyarrow.parquet
 
     try:
@@ -60,14 +69,11 @@ def _parquet(name: str, data: bytes) -> Sheet:
         names = file.schema_arrow.names
         table = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=names).read()
         table.validate(full=True)
-        columns = [Cells.from_arrow(column) for column in table.columns]
-        texts = (cells for cells in columns if not cells.is_numeric)
-        _check_unpacked(name, sum(int(cells.lengths.sum()) for cells in texts))
     except Refusal:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError):
         raise Refusal(f"{name} is not a readable Parquet file. Export it again.") from None
-    return _typed_sheet(name, table.column_names, columns, table.num_rows)
+    return table
 
 
 def _check_unpacked(name: str, size: int) -> None:

@@ -44,6 +44,9 @@ def merge_reports(reports: list[ReadReport]) -> ReadReport:
         dict(counts),
         columns,
         list(dict.fromkeys(note for report in reports for note in report.notes)),
+        reports[0].date_order,
+        {value: text for report in reports for value, text in report.bounds.items()},
+        {key: words for report in reports for key, words in report.meanings.items()},
     )
 
 

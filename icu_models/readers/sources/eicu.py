@@ -7,9 +7,9 @@ from icu_models.readers.sources import eicu_stays
 from icu_models.readers.sources.database import FRACTION, Database
 from icu_models.readers.sources.eicu_stays import ID, numbers
 from icu_models.readers.sources.scan import first_match, matches, possible
-from icu_models.readers.sources.shaping import SPOT_CHECK_HOURS, Entries, none_at_first
+from icu_models.readers.sources.shaping import Entries, none_at_first
 from icu_models.variables import drugs
-from icu_models.variables.dictionary import DOSE_UNKNOWN
+from icu_models.variables.dictionary import DOSE_UNKNOWN, SPOT_CHECK_HOURS
 from icu_models.variables.records import ReadReport
 
 NOTED_DRUG_HOURS = 4.0

@@ -1,6 +1,6 @@
 """What eICU calls things. Patterns are regular expressions, tried in order and in any case."""
 
-from icu_models.variables.drugs import INFUSED
+from icu_models.variables.drugs import INFUSED, LOCAL_ANAESTHETIC
 
 # Columns of the hourly file. Its urine is left aside for the entries that it was made from.
 HOURLY = {
@@ -62,7 +62,7 @@ APACHE_WORST = {
     **{"bilirubin": "bilirubin", "sodium": "sodium", "wbc": "wbc", "hematocrit": "hematocrit"},
 }
 
-NOT_AN_INFUSION_RATE = r"^volume|volume \(ml\)$|bupivacaine|lidocaine|epidural"
+NOT_AN_INFUSION_RATE = rf"^volume|volume \(ml\)$|{LOCAL_ANAESTHETIC}"
 
 VENTILATOR_SETTINGS = (
     r"^(PEEP|PEEP/CPAP|CPAP|Vent Rate|Tidal Volume \(set\)|Pressure (Support|Control)"

@@ -7,18 +7,12 @@ An entry's name is a variable's, perhaps with a qualifier after a colon: `systol
 import numpy as np
 import pandas as pd
 
-from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.variables.dictionary import DOSE_UNKNOWN, SPOT_CHECK_HOURS, VARIABLES
 from icu_models.variables.records import ENTRY_DETAILS, ENTRY_FLAGS, ReadReport
 from icu_models.variables.units import find_unit
 from icu_models.variables.variable import Kind, Unit, tidy
 
 PLACE = ["stay", "hours"]
-# In a database, a state with no end is a spot check. It speaks for this many hours at most.
-SPOT_CHECK_HOURS = {
-    **dict.fromkeys(("ventilated", "high_flow_oxygen", "renal_replacement"), 6.0),
-    **dict.fromkeys(("ecmo", "mechanical_circulatory_support"), 6.0),
-    **dict.fromkeys(("sedated", "delirium_drug"), 4.0),
-}
 
 
 class Entries(dict[str, pd.DataFrame]):

@@ -14,6 +14,7 @@ from icu_models.readers.tables.intervals import follows_lost_entry, next_lost_en
 from icu_models.readers.tables.origins import origins
 from icu_models.readers.tables.table import Table
 from icu_models.variables.dictionary import DOSE_UNKNOWN
+from icu_models.variables.records import ENTRY_FLAGS
 from icu_models.variables.units import YES_OR_NO
 from icu_models.variables.variable import Kind
 
@@ -56,11 +57,14 @@ def _frames(
     columns = {"stay": table.stay[field.rows], "hours": hours, "value": field.values}
     if ends is not None and field.label.kind in (Kind.STATE, Kind.INFUSION, Kind.VOLUME):
         columns["end"] = ends
-    if field.name == "fio2" and field.left_out:
+    if field.name == "fio2" and (field.left_out or ends is not None):
         # After "2 L" the ventilator's last setting is no longer in force.
-        columns["end"] = next_lost_entry(table, field, hours)
-    if field.label.variant == "cuff":
-        columns["cuff"] = np.ones(len(hours), dtype=bool)
+        lost = next_lost_entry(table, field, hours) if field.left_out else np.nan
+        columns["end"] = np.fmin(
+            lost, np.nan if ends is None else np.where(ends > hours, ends, np.nan)
+        )
+    if field.label.variant in ENTRY_FLAGS:
+        columns[field.label.variant] = np.ones(len(hours), dtype=bool)
     if field.label.kind in (Kind.INFUSION, Kind.VOLUME):
         columns |= origins(table, field)
     if field.label.kind is Kind.INFUSION and (field.values == DOSE_UNKNOWN).any():

@@ -14,6 +14,7 @@ from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheets.cells import Cells
 from icu_models.readers.sheets.sheet import Sheet
 from icu_models.variables.answers import is_missing
+from icu_models.variables.codes import LOINC, loinc_in
 from icu_models.variables.spelling import words
 from icu_models.variables.units import find_unit
 from icu_models.variables.variable import Kind
@@ -143,7 +144,9 @@ def _is_long(
     sheet: Sheet, labels: dict[str, Label], keys: dict[str, str], mapping: Mapping
 ) -> bool:
     """Whether there is a column of values and one of their names, whatever that is called."""
-    if "value" in keys and not (keys.get("variable") and labels[keys["variable"]].rank <= 0):
+    if "value" in keys and (coded := _column_of_codes(sheet)):
+        keys["variable"] = coded
+    elif "value" in keys and not (keys.get("variable") and labels[keys["variable"]].rank <= 0):
         known = {
             header: sum(bool(label_of(t, mapping).kind) for t in cells.texts[:300] if t != "NA")
             for header, cells in sheet.columns.items()
@@ -161,6 +164,15 @@ def _is_long(
     keys.pop("value", None)
     keys.pop("variable", None)
     return False
+
+
+def _column_of_codes(sheet: Sheet) -> str | None:
+    """LOINC codes outrank the names beside them, if every row has one."""
+    for header, cells in sheet.columns.items():
+        texts = [] if cells.is_numeric else cells.distinct[:300].to_pylist()
+        if all(map(loinc_in, texts)) and any(loinc_in(text) in LOINC for text in texts):
+            return header
+    return None
 
 
 def _long_fields(

@@ -1,0 +1,1 @@
+"""FHIR R4, from Bundles and bulk exports."""

@@ -1,0 +1,100 @@
+"""ICU stays from periods in a unit, and each entry placed in its stay by whose it is and when."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from icu_models.errors import Refusal
+from icu_models.readers import limits
+from icu_models.readers.fields.field import Field
+from icu_models.readers.fields.times import Scale, read_times
+from icu_models.readers.labels import Label
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.sheets.sheet import Sheet
+
+HOUR = 3600
+HOURS_BEFORE_ADMISSION = 24
+# A move between beds or units is often charted as an end and, a little later, a start.
+TRANSFER_HOURS = 1
+
+
+class Stays:
+    """The ICU stays of an export.
+
+    `periods` has a row for each stretch in an ICU: its `owner` (what the entries name), the
+    `hospital_stay` that it is part of, and the columns of an admission table. An `excursion`, such
+    as a trip to theatre, only joins the stretches on either side of it.
+    """
+
+    def __init__(self, name: str, periods: Sheet, mapping: Mapping) -> None:
+        self.name, self.mapping = name, mapping
+        times = _moments(periods, ("admitted_at", "discharged_at"), mapping)
+        self._usual_offset = pd.Series(times[0][1]).dropna().median()
+        frame = pd.DataFrame({header: cells.per_row() for header, cells in periods.columns.items()})
+        frame["start"], frame["end"] = (self.instants(*each) for each in times)
+        self.undated = int(frame["start"].isna().sum())
+        self.frame = _joined(frame.dropna(subset="start"))
+        if self.frame.empty:
+            raise Refusal(f"{name}: no ICU stay has a date and time of admission.")
+        self._owners = pd.Index(self.frame["owner"].unique())
+
+    def instants(self, seconds: np.ndarray, offset: np.ndarray | float) -> np.ndarray:
+        """Seconds on the admissions' wall clock, on which a time without a zone is taken to be."""
+        return seconds - np.nan_to_num(offset - self._usual_offset)
+
+    def instants_in(self, sheet: Sheet, *headers: str) -> list[np.ndarray]:
+        return [self.instants(*times) for times in _moments(sheet, headers, self.mapping)]
+
+    def find(
+        self, whose: pd.Series, start: np.ndarray, end: np.ndarray | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each entry's stay, or -1: the owner's first stay that has not ended, if it is near.
+
+        With it comes the entry's start, which is no earlier than the day before admission.
+        """
+        named = whose.astype("category").cat
+        owner = self._owners.get_indexer(named.categories)[named.codes]
+        stays, never = self.frame, 2.0**35
+        owners = self._owners.get_indexer(stays["owner"])
+        ends = stays["end"].fillna(stays["start"] + limits.MAX_STAY_HOURS * HOUR)
+        left = ends.groupby(owners).cummax().to_numpy()
+        stay = np.searchsorted(owners * never + left, owner * never + start)
+        stay = np.minimum(stay, len(stays) - 1)
+        opens = stays["start"].to_numpy()[stay] - HOURS_BEFORE_ADMISSION * HOUR
+        latest = start if end is None else np.fmax(start, end)
+        within = (owners[stay] == owner) & (start <= left[stay]) & (latest >= opens)
+        return np.where(within, stay, -1), np.maximum(start, opens)
+
+
+def _moments(
+    sheet: Sheet, headers: Iterable[str], mapping: Mapping
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each column's seconds on the wall and offsets from UTC. A date alone gives no seconds."""
+    fields = {h: [Field.of(sheet, h, Label("admitted_at"), sheet.columns[h])] for h in headers}
+    return [
+        (np.where(times.scale is Scale.MOMENT, times.seconds, np.nan), times.offset)
+        for times in read_times(fields, mapping).values()
+    ]
+
+
+def _joined(periods: pd.DataFrame) -> pd.DataFrame:
+    """One row for periods that touch or overlap, in order of owner and time."""
+    periods = periods.sort_values(["owner", "start", "end"], ignore_index=True)
+    owner = periods["owner"]
+    # A period that was never closed ends where the next begins.
+    ends = periods["end"].fillna(periods["start"].groupby(owner).shift(-1))
+    reached = ends.groupby(owner).cummax().groupby(owner).shift()
+    opens = ~(periods["start"] <= reached + TRANSFER_HOURS * HOUR)
+    opens |= periods["stay_id"] != periods["stay_id"].shift()
+    inside = periods.pop("excursion") != "True" if "excursion" in periods else owner.notna()
+    stay = opens.cumsum()[inside]
+    last = ends[inside].fillna(np.inf).groupby(stay).idxmax()
+    stays = periods[inside][~stay.duplicated()].reset_index(drop=True)
+    stays["end"] = ends[last].to_numpy()
+    stays["discharged_at"] = periods["discharged_at"][last].array
+    again = stays.groupby(["owner", "hospital_stay"]).cumcount() > 0
+    stays["readmission"] = np.where(again, "yes", "no")
+    copy = stays.groupby(["patient_id", "stay_id"]).cumcount() + 1
+    stays["stay_id"] += ("-" + copy.astype("str")).where(copy > 1, "")
+    return stays

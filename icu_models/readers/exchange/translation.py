@@ -1,0 +1,79 @@
+"""An export's stays and entries, handed to the reader as the sheets of a few stays at a time."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from icu_models.readers.exchange.stays import HOUR, Stays
+from icu_models.readers.sheets.cells import Cells
+from icu_models.readers.sheets.formats import frame_sheet
+from icu_models.readers.sheets.sheet import Sheet
+from icu_models.variables.dictionary import VARIABLES
+
+ENTRIES_PER_BATCH = 1_500_000
+IDS = ["patient_id", "stay_id"]
+
+
+class Translation:
+    def __init__(self, stays: Stays) -> None:
+        self.stays = stays
+        self.notes: list[str] = []
+        self._tables: list[tuple[Sheet, pd.DataFrame]] = []
+        self._count(stays.name, "ICU stays with no time of admission", stays.undated)
+
+    def add(self, source: Sheet, entries: pd.DataFrame) -> None:
+        """`entries` are indexed by their rows in `source`.
+
+        They have `owner`, `start` and perhaps `end`, in seconds, and the columns of a long table.
+        """
+        start = entries["start"].to_numpy(float)
+        end = entries["end"].to_numpy(float) if "end" in entries else None
+        stay, start = self.stays.find(entries["owner"], start, end)
+        zero = self.stays.frame["start"].to_numpy()[stay]
+        placed = entries.drop(columns=["owner", "start", "end"], errors="ignore").assign(stay=stay)
+        placed["time (h)"] = (start - zero) / HOUR
+        if end is not None:
+            placed["end_time (h)"] = (end - zero) / HOUR
+        untimed = np.isnan(start).sum()
+        self._count(source.name, "entries with no time of day", untimed)
+        self._count(source.name, "entries in no ICU stay", (stay < 0).sum() - untimed)
+        self._tables.append((replace(source, columns={}, notes=()), placed))
+
+    def none_at_first(self, source: Sheet, owners: Iterable[str], treatments: list[str]) -> None:
+        """Silence means no treatment, for those whose record would show it."""
+        stay = np.flatnonzero(self.stays.frame["owner"].isin(list(owners)))
+        units = [f"{one} ({VARIABLES[one].unit})".removesuffix(" ()") for one in treatments]
+        nothing = dict.fromkeys(["time (h)", "end_time (h)", *units], 0.0)
+        self._tables.append(
+            (replace(source, columns={}, notes=()), pd.DataFrame({"stay": stay, **nothing}))
+        )
+
+    def batches(self, *, whole: bool) -> Iterator[Iterator[Sheet]]:
+        count = len(self.stays.frame)
+        entries = sum(np.bincount(t["stay"] + 1, minlength=count + 1) for _, t in self._tables)
+        before = np.cumsum(np.broadcast_to(entries, count + 1)[1:]) // ENTRIES_PER_BATCH
+        starts = np.flatnonzero(np.diff(before) * (not whole)) + 1
+        return (self._sheets(*stays) for stays in pairwise([0, *starts, count]))
+
+    def _sheets(self, first: int, stop: int) -> Iterator[Sheet]:
+        stays = self.stays.frame[first:stop].drop(
+            columns=["owner", "hospital_stay", "start", "end"]
+        )
+        sheet = frame_sheet(f"{self.stays.name} stays", stays.loc[:, (stays != "").any()])
+        yield replace(sheet, rows=sheet.rows + first, notes=tuple(self.notes))
+        for source, table in self._tables:
+            rows = table[table["stay"].between(first, stop - 1)]
+            stay = rows.pop("stay").to_numpy() - first
+            columns = {str(header): Cells.from_arrow(pa.array(rows[header])) for header in rows}
+            columns = {header: cells for header, cells in columns.items() if cells.filled.any()}
+            columns |= {header: sheet.columns[header].take(stay) for header in IDS}
+            if len(rows):
+                yield replace(source, columns=columns, rows=rows.index.to_numpy())
+
+    def _count(self, name: str, what: str, count: int) -> None:
+        if count:
+            self.notes.append(f"{name}: left out {what}: {count:,}.")

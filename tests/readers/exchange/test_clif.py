@@ -1,0 +1,101 @@
+"""Made-up CLIF tables."""
+
+import pandas as pd
+import pytest
+
+import icu_models
+from icu_models.errors import Refusal
+from icu_models.readers.files import Upload
+from icu_models.readers.read import read
+
+ADT = """in_dttm,out_dttm,location_category
+    2024-03-01 02:00Z,2024-03-01 06:00Z,ed
+    2024-03-01 06:00Z,2024-03-01 08:00Z,procedural
+    2024-03-01 08:00Z,2024-03-01 20:00Z,icu
+    2024-03-01 20:00Z,2024-03-01 23:00Z,procedural
+    2024-03-01 23:00Z,2024-03-03 08:00Z,icu
+    2024-03-03 08:00Z,2024-03-06 08:00Z,ward
+    2024-03-06 08:00Z,2024-03-07 08:00Z,icu"""
+TABLES = {
+    "adt": ADT,
+    "hospitalization": "patient_id,age_at_admission,discharge_category\nP,70,Expired",
+    "vitals": """recorded_dttm,vital_category,vital_value
+        2024-03-01 03:00Z,heart_rate,170
+        2024-03-01 09:00Z,heart_rate,125
+        2024-03-06 09:00Z,heart_rate,35""",
+}
+
+
+def files(**tables):
+    def upload(name, text):
+        header, *rows = (line.strip() for line in text.splitlines())
+        lines = [f"hospitalization_id,{header}", *(f"07,{row}" for row in rows)]
+        return Upload(f"clif_{name}.csv", "\n".join(lines).encode())
+
+    return [upload(name, text) for name, text in (TABLES | tables).items() if text]
+
+
+def test_hour_zero_is_icu_admission_and_theatre_does_not_end_the_stay():
+    table = icu_models.score(files(), details=True)
+    assert table["stay_id"].tolist() == ["07", "07-2"]
+    assert table["discharged_at"][0] == pd.Timestamp("2024-03-03 08:00")
+    assert table["saps2_heart_rate_value"].tolist() == [125, 35]
+    assert (table["readmission"].tolist(), table["died"].tolist()) == ([0, 1], [1, 1])
+
+
+def test_only_blood_counts_and_a_bound_keeps_its_side():
+    labs = """lab_collect_dttm,lab_category,lab_value,lab_value_numeric,lab_specimen_category
+        2024-03-01 09:00Z,platelet_count,<20,,plasma_blood
+        2024-03-01 09:00Z,wbc,8.125,8.125,blood/plasma/serum
+        2024-03-01 10:00Z,wbc,400,400,csf
+        2024-03-01 10:00Z,ph_venous,7.0,7.0,plasma_blood"""
+    row = icu_models.score(files(labs=labs), details=True).iloc[0]
+    assert (row["sofa_coagulation_points"], row["saps2_wbc_value"]) == (4, 8.125)
+    assert "ph" in row["missing"].split("; ")
+
+
+def test_stopping_one_sedative_does_not_stop_another_and_a_stop_ends_a_dose():
+    drugs = """admin_dttm,med_category,med_dose,med_dose_unit,mar_action_category
+        2024-03-01 09:00Z,propofol,30,mcg/kg/min,start
+        2024-03-01 09:00Z,midazolam,3,mg/hr,start
+        2024-03-01 10:00Z,propofol,30,mcg/kg/min,stop
+        2024-03-01 18:00Z,midazolam,,,stop
+        2024-03-01 09:00Z,norepinephrine,0.2,mcg/kg/min,start
+        2024-03-01 10:00Z,norepinephrine,,,verify
+        2024-03-01 12:00Z,norepinephrine,0.2,mcg/kg/min,stop"""
+    gcs = """recorded_dttm,assessment_category,numerical_value
+        2024-03-01 14:00Z,gcs_total,3
+        2024-03-01 22:00Z,gcs_total,13"""
+    given = files(medication_admin_continuous=drugs, patient_assessments=gcs)
+    assert icu_models.score(given, details=True)["saps2_gcs_value"][0] == 13
+    doses = icu_models.trajectory(given)["norepinephrine_equivalent"]
+    assert doses[:6].tolist() == [0, 0.2, 0.2, 0.2, 0, 0]
+
+
+def test_a_flow_ends_the_ventilators_oxygen():
+    breathing = """recorded_dttm,device_category,fio2_set,lpm_set
+        2024-03-01 07:00Z,IMV,1.0,
+        2024-03-01 12:00Z,Nasal Cannula,,2"""
+    gases = """lab_collect_dttm,lab_category,lab_value_numeric
+        2024-03-01 09:00Z,po2_arterial,180
+        2024-03-01 13:00Z,po2_arterial,80"""
+    row = icu_models.score(files(respiratory_support=breathing, labs=gases), details=True).iloc[0]
+    assert (row["sofa_respiratory_value"], row["sofa_respiratory_points"]) == (180, 3)
+
+
+def test_a_table_of_ones_own_joins_by_stay():
+    own = Upload("types.csv", b"stay_id,admission_type\n07,scheduled_surgical")
+    assert read([*files(), own]).stays["admission_type"][0] == "scheduled_surgical"
+
+
+@pytest.mark.parametrize(
+    ("tables", "cause"),
+    [
+        ({"adt": ""}, "clif_adt is lacking"),
+        ({"adt": ADT.replace("icu", "ward")}, "no row whose location_category is icu"),
+        ({"vitals": "recorded_dttm,vital_value\n2024-03-01 09:00Z,1"}, "column vital_category"),
+    ],
+)
+def test_what_is_lacking_is_named(tables, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(files(**tables))
