@@ -87,11 +87,19 @@ def test_with_the_rest_not_measured_the_form_is_a_file_of_the_typed_values():
         ({"pao2": "55"}, "pao2_fio2_min"),
         ({"spo2": "85"}, "pao2_fio2_min"),
         ({"urine_hours": "6"}, "urine_per_day"),
+        ({"weight": "140"}, "urine_per_day"),
         ({"mean_arterial_pressure": "45"}, "systolic_bp_min"),
     ],
 )
 def test_no_normal_value_is_assumed_against_one_that_was_typed(given, unknown):
     assert typed(**given).scored.first_day[unknown].isna().all()
+
+
+def test_two_scores_with_no_equation_name_the_values_behind_their_points():
+    analysis = typed(ventilated="yes", spo2="85", fio2="100", norepinephrine="0.3")
+    answer, working = answer_and_working(facts(analysis, COMPARISON))
+    assert 'data-risk="sofa">4<' in answer and 'data-risk="sofa2">7<' in answer
+    assert "SpO₂/FiO₂ 85" in working and "Norepinephrine + epinephrine 0.3" in working
 
 
 def test_an_untouched_ph_does_not_hide_a_typed_bicarbonate_from_apache():

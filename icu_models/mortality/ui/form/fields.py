@@ -89,7 +89,7 @@ HAS_NORMAL: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("sodium", "potassium", "bicarbonate", "wbc", "bilirubin"), ()),
     **dict.fromkeys(GAS, (*GAS, "spo2")),
     "systolic_bp": ("mean_arterial_pressure",),
-    "urine_output": ("urine_hours",),
+    "urine_output": ("urine_hours", "weight"),  # 1,500 mL is oliguria at 130 kg
 }
 
 _NOREPINEPHRINE = VARIABLES["norepinephrine"]
