@@ -1,15 +1,24 @@
 """The results of `icu-models reproduce sicula` as a document, for the page and for offline use."""
 
-from icu_models.display.blocks import Block, Charts, Choice, Heading, Points, Sections, Table, Text
+from icu_models.display.blocks import (
+    Block,
+    Charts,
+    Choice,
+    Folded,
+    Heading,
+    Points,
+    Sections,
+    Table,
+    Text,
+)
 from icu_models.display.figures import interval, number, share
 from icu_models.display.report import render
-from icu_models.mortality.evidence import beside_paper, paper
+from icu_models.mortality.evidence import beside_paper, paper, summary
 from icu_models.mortality.evidence.charts import learner_chart
 from icu_models.mortality.risks import PUBLISHED_EQUATIONS, label, learner_label
 from icu_models.mortality.validation import tables
 from icu_models.mortality.validation.aggregate import Json
 from icu_models.mortality.validation.report import analyses, each_model
-from icu_models.mortality.validation.verdict import against_rivals, verdict
 
 HEADLINE_MODELS = ("sicula_risk", *PUBLISHED_EQUATIONS)
 # Why a source's figures cannot be expected to equal the paper's.
@@ -29,7 +38,8 @@ DIFFERENCES = {
 }
 NEW_FITS = (
     "These are new fits: the authors did not publish their model. The paper's SICULA is our SL2. "
-    "The form's SICULA is also constrained so that a worse value never lowers the risk."
+    "The form's SICULA also takes optional inputs, averages over what is unknown, and is "
+    "constrained so that a worse value never lowers the risk."
 )
 
 
@@ -47,8 +57,14 @@ def main_sections(evidence: Json) -> Sections:
     return {
         "Summary": _overview(evidence),
         "Beside the paper": _comparison(evidence),
+        "With gaps": _gaps(evidence["gaps"]),
         "Learners": _learners(evidence),
-        "Data and checks": [Heading("Stays left out"), flow, *_checks(evidence["checks"])],
+        "Data and checks": [
+            Heading("Stays left out"),
+            flow,
+            *_contrasts(evidence["contrasts"]),
+            *_checks(evidence["checks"]),
+        ],
     }
 
 
@@ -58,21 +74,60 @@ def study_sections(study: Json) -> Sections:
 
 
 def _overview(evidence: Json) -> list[Block]:
-    losses = beside_paper.losses(evidence) or ["Nowhere in these analyses."]
-    main = evidence["studies"][0]
-    said = [verdict(main["aggregate"]).headline, *against_rivals(main["aggregate"])]
+    nowhere = ["Nowhere in these analyses."]
     return [
-        Heading(main["title"]),
-        Text(" ".join(said)),
         Heading(
             "Every test, on patients that the models had not seen",
             "AUROC is the chance that a patient who died ranks above one who survived. SMR is "
             "observed over predicted deaths. Ranges are 95% intervals.",
         ),
         Table([_headline(study) for study in evidence["studies"]]),
+        Heading("Where we win", "Differences in ranking are in AUROC, on the same stays."),
+        Points(summary.wins(evidence) or nowhere),
         Heading("Where we lose"),
-        Points(losses),
+        Points(summary.losses(evidence) or nowhere),
+        Heading("Keep in mind"),
+        Points(summary.caveats(evidence)),
+        Folded("What the terms mean", [Points(summary.TERMS)]),
     ]
+
+
+def _gaps(rows: list[Json]) -> list[Block]:
+    note = (
+        "The same held-out patients, with some of their data removed. SICULA averages over what is "
+        "unknown; SL2 scores it as normal. An SMR over 1 means too few deaths predicted."
+    )
+    by_source: dict[str, list[dict[str, str]]] = {}
+    for row in rows:
+        by_source.setdefault(row["source"], []).append(
+            {
+                "With": row["condition"],
+                "Model": label(row["model"]),
+                "Stays": f"{row['stays']:,}",
+                "AUROC": interval(row["auroc"], 3),
+                "SMR": interval(row["observed_expected"]),
+            }
+        )
+    options: dict[str, list[Block]] = {name: [Table(some)] for name, some in by_source.items()}
+    heading = Heading("When less is recorded", note)
+    return [heading, Choice("Patients", options) if options else Text("Too few deaths to tell.")]
+
+
+def _contrasts(contrasts: list[Json]) -> list[Block]:
+    note = (
+        "Made-up patients, so this shows what the model says and not that it is right. The risks "
+        "are the means of the outer folds' models."
+    )
+    rows = [
+        {
+            "Patient": one["patient"],
+            "Contrast": one["label"],
+            "Risks": " against ".join(f"{risk:.1%}" for risk in one["risks"]),
+            "Lowest ratio in any fold": number(one["least_ratio"], 1),
+        }
+        for one in contrasts
+    ]
+    return [Heading("What a clinician would notice", note), Table(rows)]
 
 
 def _comparison(evidence: Json) -> list[Block]:

@@ -180,6 +180,7 @@ def _with_gaps(held_out: HeldOut, source: str) -> Iterator[Json]:
                 yield {
                     "source": _name(source),
                     "condition": condition,
+                    "whole_columns": condition in conditions.GAP_PATTERNS,
                     "model": model,
                     "stays": scored.sum(),
                     "auroc": auroc(died, risk[scored]),

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from icu_models.mortality.evidence.beside_paper import losses
 from icu_models.mortality.evidence.report import evidence_report
+from icu_models.mortality.evidence.summary import caveats, losses, wins
 from icu_models.mortality.validation.aggregate import aggregate
 from icu_models.predictors.base import logistic
 
 
-def evidence(noise=0.0, shift=0.0, ensemble_error=0.08, size=3000):
+def evidence(noise=0.0, shift=0.0, ensemble_error=0.08, size=3000, smr_with_gaps=1.0):
     """SICULA is the truth, but for `noise` and `shift`. The other models have some noise."""
     random = np.random.default_rng(0)
     log_odds = random.normal(-2, 4, size)
@@ -28,20 +28,42 @@ def evidence(noise=0.0, shift=0.0, ensemble_error=0.08, size=3000):
         "flow": [],
         "studies": [study | {"key": key, "title": key} for key in ("at home", "external")],
         "learners": {"sl2_risk": learners},
+        "gaps": [
+            {
+                **{"source": "Ward 9", "condition": "no GCS", "whole_columns": True},
+                **{"model": "sicula_risk", "stays": size},
+                "auroc": {"value": 0.8, "low": 0.7, "high": 0.9},
+                "observed_expected": {"value": smr_with_gaps, "low": 0.5, "high": 2},
+            }
+        ],
+        "contrasts": [{"patient": "A", "label": "B", "risks": [0.3, 0.1], "least_ratio": 2.5}],
         "checks": [],
     }
 
 
 def test_a_model_that_wins_everywhere_has_no_losses():
     assert losses(evidence()) == []
+    said = " ".join(wins(evidence()))
+    assert "better than SAPS II" in said and "right number of deaths" in said
+
+
+def test_a_model_that_loses_claims_no_win():
+    assert wins(evidence(noise=8, smr_with_gaps=1.8)) == []
+
+
+def test_only_the_open_data_is_said_to_have_been_tuned_on():
+    own = evidence()
+    assert "optimistic" not in " ".join(caveats(own))
+    assert "optimistic" in " ".join(caveats(own | {"data": [{"source": "eicu"}]}))
 
 
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
         ({"noise": 8}, ["below the paper's: SL2", "paper's 0.94", "APACHE IVa (by 0.", "IDI"]),
-        ({"shift": 1}, ["external: SICULA over-predicts"]),
-        ({"ensemble_error": 0.1}, ["above that of Forest"]),
+        ({"shift": 1}, ["external: SICULA predicts too many"]),
+        ({"smr_with_gaps": 1.8}, ["Ward 9, with whole columns missing"]),
+        ({"ensemble_error": 0.1}, ["Forest, did better alone"]),
     ],
 )
 def test_every_kind_of_loss_is_found(fault, words):
