@@ -15,7 +15,13 @@ from tests.mortality.patients import (
     random_patients,
 )
 
-PATIENTS = random_patients(40)
+# The second half have many gaps, and some of the optional inputs.
+THIN = random_patients(20, seed=3, gaps=0.6).assign(
+    ventilated=["yes", "no", None, None] * 5,
+    apache_diagnosis=["sepsis", "drug overdose", None, "COPD", None] * 4,
+    lactate=[1, 9] * 10,
+)
+PATIENTS = pd.concat([random_patients(20), THIN], ignore_index=True)
 RISKS = ["sicula_risk", "sl1_risk", "sl2_risk"]
 
 

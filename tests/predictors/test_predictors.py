@@ -6,6 +6,7 @@ from scipy.special import expit, ndtr
 
 from icu_models.errors import Refusal
 from icu_models.predictors import Basis, Ensemble, Factor, Linear, Network, Shape, Trees, trees
+from icu_models.predictors.base import distinct_rows
 
 NAN = np.nan
 
@@ -130,3 +131,11 @@ def test_pointers_that_loop_are_refused():
     nodes["left"][-1] = nodes["right"][-1] = 0
     with pytest.raises(Refusal, match="cycle"):
         Trees.from_nodes(3, [0], **nodes)
+
+
+@pytest.mark.parametrize("count", [0, 1, 500])
+def test_distinct_rows_rebuild_the_matrix(count):
+    x = np.random.default_rng(0).choice([0, 3, np.nan], (count, 4))
+    distinct, place = distinct_rows(x)
+    np.testing.assert_array_equal(distinct[place], x)
+    assert len(distinct) == len(np.unique(np.nan_to_num(x, nan=-1), axis=0))

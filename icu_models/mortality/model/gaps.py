@@ -72,7 +72,7 @@ class Gaps:
         unknown = np.isnan(effects)
         known = away = np.where(unknown, 0.0, effects - self.mean)
         for _ in range(ROUNDS):
-            # No better than normal: else a known normal value could outrank an unknown one.
+            # An effect is never below 0, which is its grade's harmless end.
             away = known + unknown * np.maximum(away @ self.weights.T, -self.mean)
         return self.mean + away
 
