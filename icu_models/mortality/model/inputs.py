@@ -105,8 +105,3 @@ class Input:
 
 INPUTS = {one["name"]: Input(**one) for one in PAPER_DESIGN["inputs"]}
 """The paper's form. To run a model, use the inputs of its own design."""
-
-
-def not_measured(table: pd.DataFrame) -> pd.DataFrame:
-    gaps = {name: np.isnan(one.given(table)[one.columns[0]]) for name, one in INPUTS.items()}
-    return pd.DataFrame(gaps, table.index)
