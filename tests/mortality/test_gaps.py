@@ -153,8 +153,9 @@ def test_that_a_test_was_ordered_is_never_learnt(local):
     assert risk_of(local[0], lactate=1) == pytest.approx(risk_of(local[0]), rel=0.02)
 
 
-def test_a_cohort_without_diagnoses_is_taken_to_have_middling_ones(local):
+def test_a_cohort_without_diagnoses_takes_an_unknown_one_to_have_no_weight(local):
     mild, unknown, grave = (
         risk_of(local[0], apache_diagnosis=name) for name in ("drug overdose", None, "ICH/SDH/SAH")
     )
-    assert 1.5 * mild < unknown < grave / 1.2
+    assert 2 * mild < unknown < grave
+    assert unknown == pytest.approx(risk_of(local[0], apache_diagnosis="infection"), rel=0.02)

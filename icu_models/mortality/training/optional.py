@@ -13,9 +13,9 @@ from icu_models.variables.diagnoses import DIAGNOSES, NONOPERATIVE_WEIGHTS, POST
 from icu_models.variables.dictionary import DOSE_UNKNOWN
 
 # Name, normal value, and the columns that harm when low and when high. No diagnosis is normal:
-# this one has about the mean weight, and stands for all in a cohort that records none.
+# this one has the weight of 0 that APACHE II gives to none, and stands in where a cohort has none.
 INPUTS = (
-    Input("apache_diagnosis", "respiratory", None, "apache_diagnosis", DIAGNOSES, optional=True),
+    Input("apache_diagnosis", "infection", None, "apache_diagnosis", DIAGNOSES, optional=True),
     Input(EQUIVALENT, 0, None, f"{EQUIVALENT}_max", (), optional=True),
     Input("lactate", 1, None, "lactate_max", (), optional=True),
     Input("platelets", 250, "platelets_min", None, (), optional=True),
