@@ -24,10 +24,10 @@ USES = [
     "the care that they got. Nor for children, or for later days of a stay.",
     "**Validate it on your own patients first**, and recalibrate it if need be.",
 ]
-# SICULA 1.0 on a sample of 1,000 stays from the R package givitiR, in SAPS II's bands.
 ELSEWHERE = (
-    "Elsewhere, deaths can be far more common: in a sample of 1,000 Italian stays they were about "
-    "twice what SICULA 1.0 predicted, and this model learnt from the same patients."
+    "Elsewhere, deaths can be far more common. In a separate check on 1,000 Italian stays (the R "
+    "package givitiR's sample, in SAPS II's bands), they were about twice what SICULA 1.0 "
+    "predicted. This model learnt from the same US data."
 )
 LIMITS = [
     "An unknown input is averaged over what it is in similar patients, and widens the interval. "
