@@ -1,6 +1,7 @@
 """A visitor whose connection is lost: their work waits for a time, and is then freed."""
 
 import asyncio
+import ctypes
 import gc
 import sys
 import time
@@ -29,7 +30,7 @@ def page_is_current() -> bool:
     else that gave them meaning. It sends this box too, with the old visit's token in it.
     """
     present = visit()
-    _visits[internals.session_id() or ""] = ref(present)
+    _visits[internals.follow_session()] = ref(present)
     with st.container(key="visit-token"):
         shown = st.text_input("Visit", present.token, key="visit-shown", autocomplete="off")
         _rerun_on_reconnecting()
@@ -81,11 +82,13 @@ async def watch() -> None:
         left_at = {s: left_at.get(s, now) for s in sizes if not internals.is_connected(s)}
         absent = [Absent(session, now - at, sizes[session]) for session, at in left_at.items()]
         # A little early, since a session that Streamlit has forgotten cannot be ended.
-        for session in to_end(absent, limit - 3 * pause):
+        ended = to_end(absent, limit - 3 * pause)
+        for session in ended:
             internals.end_session(session)
-            del _visits[session]
+            if gone := _visits.pop(session)():
+                gone.datasets.clear()
         held = sum(_sizes().values())
-        if held < most_held - WORTH_FREEING or (most_held and not held):
+        if ended or held < most_held - WORTH_FREEING:
             _free_memory()
             most_held = 0
         most_held = max(most_held, held)
@@ -97,6 +100,9 @@ def _sizes() -> dict[str, int]:
 
 
 def _free_memory() -> None:
+    """Python, Arrow and the C library each keep what is no longer used, until they are told."""
     gc.collect()
     if "pyarrow" in sys.modules:
         sys.modules["pyarrow"].default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

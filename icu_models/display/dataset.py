@@ -55,12 +55,6 @@ class Dataset:
         return self.reading
 
     @property
-    def name(self) -> str:
-        """The files' names, which are untrusted text."""
-        names = [file.name for file in self.files]
-        return ", ".join(names) if len(names) <= 3 else f"{len(names):,} files"
-
-    @property
     def size(self) -> int:
         """About how many bytes of memory it holds, with its results."""
         files = sum(len(file.data) for file in [*self.files, self.outcomes] if file)

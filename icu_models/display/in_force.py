@@ -44,7 +44,8 @@ def show_in_force(key: str, dataset: Dataset) -> None:
 
 def _files(key: str, dataset: Dataset) -> Iterator[Item]:
     def remove(place: int) -> None:
-        visit().change(key, files=dataset.files[:place] + dataset.files[place + 1 :])
+        files = visit().datasets[key].files
+        visit().change(key, files=files[:place] + files[place + 1 :])
 
     if not dataset.is_example:
         yield from ((file.name, partial(remove, place)) for place, file in enumerate(dataset.files))

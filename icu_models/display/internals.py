@@ -1,9 +1,11 @@
 """All that the app takes from Streamlit and Starlette beyond their documented interfaces."""
 
 from typing import Any
+from weakref import WeakValueDictionary
 
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util, runtime
+from streamlit.runtime.fragment import FragmentStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -19,7 +21,9 @@ CALLED: tuple[tuple[Any, str], ...] = (
     (runtime.Runtime, "close_session"),
     (runtime.Runtime, "uploaded_file_mgr"),
     (MemoryUploadedFileManager, "remove_file"),
+    (FragmentStorage, "clear"),
 )
+_fragments: WeakValueDictionary[str, FragmentStorage] = WeakValueDictionary()
 
 
 def patch() -> None:
@@ -40,6 +44,13 @@ def session_id() -> str | None:
     return context.session_id if context else None
 
 
+def follow_session() -> str:
+    """The present session's id, by which it can be ended later."""
+    context: Any = get_script_run_ctx()
+    _fragments[context.session_id] = context.fragment_storage
+    return context.session_id
+
+
 def is_connected(session: str) -> bool:
     return runtime.get_instance().is_active_session(session)
 
@@ -47,6 +58,9 @@ def is_connected(session: str) -> bool:
 def end_session(session: str) -> None:
     """Call this on the server's event loop."""
     runtime.get_instance().close_session(session)
+    # The last session that Streamlit served stays in memory, with its fragments' arguments.
+    if (fragments := _fragments.get(session)) is not None:
+        fragments.clear()
 
 
 def forget_upload(file_id: str) -> None:

@@ -29,7 +29,7 @@ def show(key: str, dataset: Dataset) -> None:
     """A one-line summary that opens into the details."""
     report = None if isinstance(dataset.reading, Refusal) else dataset.reading.report
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(summary(dataset, dataset.name) if report else "Not read", width="content")
+        st.markdown(summary(dataset) if report else "Not read", width="content")
         is_open = st.toggle("See how it was read, or correct it", key=f"{key}-reading")
     if not is_open:
         return
@@ -53,10 +53,10 @@ def use_mapping(key: str, mapping: Mapping) -> None:
     visit().change(key, mapping=mapping)
 
 
-def summary(dataset: Dataset, name: str) -> str:
+def summary(dataset: Dataset) -> str:
     report = dataset.records.report
-    source = "**Made-up example**, no real patient" if dataset.is_example else plain(name)
-    parts = [source, counted(len(dataset.records.stays), "stay")]
+    parts = ["**Made-up example**, no real patient"] if dataset.is_example else []
+    parts.append(counted(len(dataset.records.stays), "stay"))
     if lost := report.left_out(routine=False):
         parts.append(f":orange[**{counted(lost, 'value')} left out**]")
     if unused := len(report.unused_columns):
@@ -168,7 +168,7 @@ def _place_of_match(column: str | None, report: ReadReport | None, names: list[s
 
 def _offer_mapping_file(key: str, dataset: Dataset, report: ReadReport | None) -> None:
     def take(files: list[Upload]) -> None:
-        visit().datasets[key] = dataset.with_mapping_file(files[0])
+        visit().datasets[key] = visit().datasets[key].with_mapping_file(files[0])
 
     mapping = dataset.mapping
     # Next month's export may have no date that shows the order.

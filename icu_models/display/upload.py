@@ -60,7 +60,7 @@ def _show_unnamed(key: str, dataset: Dataset) -> Dataset | None:
         if refused:
             st.warning("The upload needs your attention. Show identifiers to see why.")
         else:
-            st.markdown(reading.summary(dataset, "Your files"), width="content")
+            st.markdown(reading.summary(dataset), width="content")
         _offer_clear(key)
     return None if refused else dataset
 

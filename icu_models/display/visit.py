@@ -1,4 +1,8 @@
-"""The one place for what a visitor has given: files, answers, corrections, choices and models."""
+"""The one place for what a visitor has given: files, answers, corrections, choices and models.
+
+A widget's callback looks its data up here, or holds it weakly. Streamlit keeps the callbacks of
+widgets that have gone, and with them whatever they hold.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any

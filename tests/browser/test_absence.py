@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from icu_models.mortality.model.sicula import SiculaModel
-from tests.browser.driver import PATIENCE_MS, Server
+from tests.browser.driver import PATIENCE_MS, Server, Visitor
 from tests.browser.proxy import Proxy
 
 TIME_ALLOWED = 2
@@ -68,22 +68,21 @@ def test_when_the_time_is_up_the_page_empties_itself_and_says_why(visit, impatie
         assert EMPTIED not in visitor.open("compare").text
 
 
-def test_closed_tabs_do_not_pile_up_in_memory(visit, impatient, tmp_path):
-    process, size = psutil.Process(impatient.process.pid), 80_000_000
+@pytest.mark.parametrize("leave", [Visitor.close, lambda visitor: visitor.click("Clear")])
+def test_a_closed_or_cleared_upload_leaves_the_memory(visit, impatient, tmp_path, leave):
+    process, size = psutil.Process(impatient.process.pid), 100_000_000
     # The reader passes over a hidden file, so this upload is large and yet quick to score.
     with zipfile.ZipFile(tmp_path / "ward.zip", "w") as archive:
         archive.writestr("ward.csv", "patient_id,age,gcs\nAda,70,9\n")
         archive.writestr(".ballast", bytes(size))
-
-    def come_and_go():
-        visitor = visit("compare", server=impatient).click("Upload a table", role="radio")
-        assert b"Ada" in visitor.upload(tmp_path / "ward.zip").download("Download CSV")
-        visitor.close()
-
-    come_and_go()
+    visitor = visit("compare", server=impatient).click("Upload a table", role="radio")
+    visitor.upload({"ward.csv": "patient_id,age,gcs\nAda,70,9\n"})
     most = process.memory_info().rss + size / 2
-    come_and_go()
-    come_and_go()
+
+    visitor.click("Clear").upload(tmp_path / "ward.zip")
+    expect(visitor.page.get_by_text("1 stay scored")).to_be_visible()
+    assert process.memory_info().rss > most
+    leave(visitor.settle())
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while process.memory_info().rss > most and time.monotonic() < deadline:
         time.sleep(0.2)

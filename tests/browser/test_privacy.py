@@ -106,7 +106,7 @@ def test_text_from_a_file_stays_text(visit):
     table = f"patient_id,age,gcs,{markup}\n{markup},70,{markup},1\n=1+1,60,15,1\n"
     visitor.upload({"**bold** ![a](planted).csv": table})
     page.get_by_text("see how it was read").click()
-    assert "**bold** ![a](planted).csv · 2 stays" in visitor.settle().text
+    assert "**bold** ![a](planted).csv" in visitor.settle().text
     planted = page.locator("#planted, [src*=planted], [href*=planted], .katex")
     expect(planted).to_have_count(0)
     page.get_by_text("With every point and value").click()

@@ -1,6 +1,7 @@
 """Every row of an upload, scored: a sortable table, downloads, and a way into the form."""
 
 from typing import Any
+from weakref import proxy
 
 import pandas as pd
 import streamlit as st
@@ -111,7 +112,7 @@ def _offer_downloads(scored: Scored) -> None:
 
 
 def _show_table(scored: Scored, shown: pd.DataFrame, is_example: bool) -> None:
-    columns = st.column_config
+    columns, held = st.column_config, proxy(scored)
     config: dict[str, Any] = {
         **_TITLES,
         **{
@@ -126,7 +127,7 @@ def _show_table(scored: Scored, shown: pd.DataFrame, is_example: bool) -> None:
             type="secondary",
             key=_OPEN,
             on_click=lambda: fill_from_row(
-                scored, st.session_state[_OPEN]["row"], is_example=is_example
+                held, st.session_state[_OPEN]["row"], is_example=is_example
             ),
         ),
     }

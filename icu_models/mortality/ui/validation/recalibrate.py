@@ -1,6 +1,7 @@
 """Recalibrates SICULA to a cohort, after saying what that hides."""
 
 from dataclasses import dataclass
+from weakref import proxy
 
 import streamlit as st
 
@@ -93,7 +94,12 @@ def _show_made(data: Dataset, made: _Made) -> None:
             if not data.is_example:
                 use = "Use it" if recalibration.helps else "Use it anyway"
                 on = {"on": not in_use}
-                st.button("Undo" if in_use else use, on_click=_switch, args=(data, made), kwargs=on)
+                st.button(
+                    "Undo" if in_use else use,
+                    on_click=_switch,
+                    args=(proxy(data), proxy(made)),
+                    kwargs=on,
+                )
         panels = [(title, "sicula_risk", recalibration.result[when]) for title, when in PANELS]
         show_blocks([Charts([calibration_curves(panels)])], "recalibration-curves")
         st.caption(
