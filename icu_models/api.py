@@ -37,7 +37,7 @@ def score(
     >>> int(score(patient).loc[0, "saps2"])
     28
     """
-    records = read(data, mapping=mapping, date_order=date_order)
+    records = read(data, mapping=mapping, date_order=date_order, needs_outcome=False)
     fitted, must_yield = SiculaModel.load(_path(model)), _must_yield(data, records)
     if must_yield:
         require_measurements(records)
@@ -63,7 +63,7 @@ def trajectory(
     >>> trajectory(vitals)["stage"].tolist()
     ['none', 'sirs']
     """
-    records = read(data, mapping=mapping, date_order=date_order)
+    records = read(data, mapping=mapping, date_order=date_order, needs_outcome=False)
     severity, must_yield = SeverityModel.load(_path(model)), _must_yield(data, records)
     if must_yield:
         require_measurements(records)

@@ -46,7 +46,11 @@ def read_batches(args: argparse.Namespace) -> Iterator[Records]:
     """The input in groups of whole stays, so that a database never has to fit in memory."""
     reports = []
     for records in reader.read_batches(
-        args.paths, mapping=args.mapping, date_order=args.date_order, outcomes=args.outcomes
+        args.paths,
+        mapping=args.mapping,
+        date_order=args.date_order,
+        outcomes=args.outcomes,
+        needs_outcome=False,
     ):
         reports.append(records.report)
         yield require_measurements(records)

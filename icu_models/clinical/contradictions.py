@@ -65,7 +65,10 @@ def _ratio_differs(ratio: np.ndarray, pao2: np.ndarray, fio2: np.ndarray) -> np.
 
 
 def _simultaneous(frames: list[pd.DataFrame], until: float) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The stay and each frame's value, wherever every frame has exactly one entry at a time."""
+    """The stay and each frame's value, wherever every frame has exactly one entry at a time.
+
+    A cuff and an arterial line may well disagree, so neither is held against the other.
+    """
     # Frames are sorted by stay and hour, which is how NumPy orders complex numbers.
     places = [frame["stay"].to_numpy() + 1j * frame["hours"].to_numpy() for frame in frames]
     wanted = places[0][places[0].imag <= until]
@@ -74,6 +77,11 @@ def _simultaneous(frames: list[pd.DataFrame], until: float) -> tuple[np.ndarray,
         starts.append(start := np.searchsorted(place, wanted))
         beyond = np.append(place, [np.nan, np.nan])
         alone &= (beyond[start] == wanted) & (beyond[start + 1] != wanted)
+    cuffs = [
+        f["cuff"].to_numpy(bool)[start[alone]] if "cuff" in f else False
+        for f, start in zip(frames, starts, strict=True)
+    ]
+    alone[alone] = cuffs[0] == cuffs[-1]
     values = [f["value"].to_numpy()[start[alone]] for f, start in zip(frames, starts, strict=True)]
     return wanted.real[alone].astype(int), values
 

@@ -31,7 +31,7 @@ _PLAIN = (
 _WORSE_WHEN_LOWER = ("pao2_fio2_min", "pao2_fio2_supported", "pao2_low_oxygen")
 _CHOSEN_TOGETHER = {"gcs": "gcs_rule", "urine_per_day": "urine_hours"}
 _DOSES = ("dose_unknown", f"{EQUIVALENT}_max", f"{EQUIVALENT}_at_least")
-# What only a chart can show. Each is true or false, and has its sentence in `caveats`.
+# Each is true or false, and has its sentence in `caveats`.
 _REMARKS = ("no_stop", "push_only", "monitor_feed", "gcs_miscounted")
 _WINDOWED = (
     *_PLAIN,
@@ -143,15 +143,20 @@ def _given_gases(stays: pd.DataFrame, ventilated: np.ndarray) -> Columns:
 
 
 def _given_gcs(stays: pd.DataFrame, ventilated: np.ndarray) -> Columns:
-    total = _numbers(stays, "gcs_min")
-    eye, verbal, motor = (_numbers(stays, f"gcs_{part}_min") for part in ("eye", "verbal", "motor"))
+    """As in a chart, the parts replace a total that they cannot add up to."""
+    (total, eye, verbal, motor), (highest, *highest_parts) = (
+        [_numbers(stays, f"gcs{part}_{side}") for part in ("", "_eye", "_verbal", "_motor")]
+        for side in ("min", "max")
+    )
+    miscounted = (total > sum(highest_parts)) | (highest < eye + verbal + motor)
+    total = np.where(miscounted, np.nan, total)
     gcs = otherwise(total, formulas.total_gcs(eye, verbal, motor, ventilated))
     rule = np.select(
         [np.isnan(gcs), np.isnan(total) & np.isnan(verbal)],
         [GcsRule.NONE, GcsRule.VERBAL_COUNTED_ONE],
         GcsRule.AS_GIVEN,
     )
-    return {"gcs": gcs, "gcs_rule": rule}
+    return {"gcs": gcs, "gcs_rule": rule, "gcs_miscounted": miscounted}
 
 
 def _given_urine(stays: pd.DataFrame, hours_in_icu: np.ndarray) -> Columns:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from icu_models.readers.mapping import RANGED_KINDS, ROLES, Mapping, split_target
+from icu_models.readers.preparations import preparation
 from icu_models.variables.aliases import ALIASES, VARIANTS
 from icu_models.variables.codes import LOINC, loinc_in
 from icu_models.variables.dictionary import UNGRADED_VASOPRESSORS, VARIABLES
@@ -70,7 +71,8 @@ _NEUTRAL = {
     Kind.FLAG: {"flag", "has"},
     Kind.STATE: {"flag", "is"},
 }
-_QUALIFIERS = set(_EXTREMES).union(*_NEUTRAL.values(), {"cuff", "unit", "units", "cumulative"})
+_TUBES = {"left", "right", "nephrostomy", "urostomy", "foley", "suprapubic", "urethral"}
+_QUALIFIERS = _TUBES.union(_EXTREMES, *_NEUTRAL.values(), {"cuff", "unit", "units", "cumulative"})
 _CUFF = re.compile(r"\b(non ?invasive|nibp|nbp)\b")
 _FIRST_DAY = re.compile(r"\b((first )?24 ?(h|hrs?|hours?)|day ?1|d1|first day)\b")
 _GLUED_EXTREME = re.compile(r"\b(hr|rr|sbp|dbp|map|gcs|temp|wbc|bun|na|k|ph)(min|max)\b")
@@ -138,7 +140,10 @@ def _parse(header: str) -> Label:
         if label.name:
             label = _with_note(label, note)
     # In "BP (systolic)" and "urine (24 h)" the brackets are part of the name.
-    return label if label.name else _without_notes(words(text))
+    label = label if label.name else _without_notes(words(text))
+    if not label.name and (bag := preparation(header)):
+        return Label(bag.drug, "", bag.unit, bag.strange_unit, "salt" * bag.as_salt)
+    return label
 
 
 def _without_notes(parts: list[str]) -> Label:
@@ -186,6 +191,8 @@ def _with_words(label: Label, parts: list[str]) -> Label:
             label = replace(label, variant="cuff")
         elif part == "cumulative" and label.kind is Kind.VOLUME:
             label = replace(label, variant="running total")
+        elif part in _TUBES and label.name == "urine_output":
+            label = replace(label, variant=label.variant or "one tube")
         elif part in ("unit", "units") and label.kind and units_of(label.name):
             label = replace(label, variant="units")
         elif label.kind is None or part not in _NEUTRAL.get(label.kind, ()):

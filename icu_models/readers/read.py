@@ -33,11 +33,15 @@ def read(
     mapping: MappingSource = None,
     date_order: str | None = None,
     outcomes: Sources | None = None,
+    needs_outcome: bool = True,
 ) -> Records:
-    """Read everything in `sources`, joined by stay. An ambiguity raises a `Question`."""
+    """Read everything in `sources`, joined by stay. An ambiguity raises a `Question`.
+
+    Without `needs_outcome`, an outcome that would need a question is left unread instead.
+    """
     files, frames = _listed(sources)
     files, settled = _apart(files, _mapping(mapping, date_order))
-    groups = list(_groups(files, frames, settled))
+    groups = list(_groups(files, frames, settled, needs_outcome))
     records = groups[0] if len(groups) == 1 else concatenate(cast(list[Timelines], groups))
     (whole,) = _with_outcomes([records], outcomes, settled)
     return whole
@@ -49,12 +53,15 @@ def read_batches(
     mapping: MappingSource = None,
     date_order: str | None = None,
     outcomes: Sources | None = None,
+    needs_outcome: bool = True,
 ) -> Iterator[Records]:
     """As `read`, but a hospital database comes in groups of stays, so that memory stays small."""
     files, frames = _listed(sources)
     files, settled = _apart(files, _mapping(mapping, date_order))
     groups = batches(files) if files and not frames else None
-    return _with_outcomes(groups or _groups(files, frames, settled), outcomes, settled)
+    return _with_outcomes(
+        groups or _groups(files, frames, settled, needs_outcome), outcomes, settled
+    )
 
 
 def _mapping(source: MappingSource, date_order: str | None) -> Mapping:
@@ -86,7 +93,9 @@ def _listed(sources: Sources) -> tuple[list[Member], list[pd.DataFrame]]:
     return members(others) if others else [], frames
 
 
-def _groups(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) -> Iterator[Records]:
+def _groups(
+    files: list[Member], frames: list[pd.DataFrame], mapping: Mapping, needs_outcome: bool
+) -> Iterator[Records]:
     """One group, unless a large export can be read a few stays at a time."""
     if files and (records := read_source(files)) is not None:
         if frames:
@@ -98,7 +107,7 @@ def _groups(files: list[Member], frames: list[pd.DataFrame], mapping: Mapping) -
         translation, files = translated(files, mapping) or (None, files)
         for own in translation.batches(whole=bool(files or frames)) if translation else [()]:
             with memory.within(taken=taken):
-                group = read_sheets(_sheets(files, frames, mapping, own), mapping)
+                group = read_sheets(_sheets(files, frames, mapping, own), mapping, needs_outcome)
             yield group
     except MemoryError:
         raise Refusal("There is not enough memory for this much data. Give it in parts.") from None

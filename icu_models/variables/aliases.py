@@ -130,6 +130,7 @@ _NAMES = {
     " specimen source, sample site, specimen name, specimen category, fluid type, body fluid,"
     " material, prélèvement",
     "status": "result status, order status, status description, observation status, record status,"
+    " order state, infusion status, pump status, medication status, lab status, test status,"
     " entry status, administration status, action, MAR action, MAR action category, statut, estado",
     "blood_pressure": "BP, ABP, art BP, arterial pressure, SBP/DBP",
 }

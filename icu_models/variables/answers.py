@@ -25,12 +25,15 @@ RUNNING = _folded("on, running, started, start")
 STOPPED = _folded("off, stopped, stop, paused, none, nil")
 ANURIC = _folded("none, nil, anuric, anuria, no urine, anurie, anurique")
 ROOM_AIR = _folded("RA, air, room air, AA, air ambiant")
+DEAD = _folded(
+    "died, dead, death, deceased, expired, non-survivor, décédé, décédée, décès, verstorben,"
+    " overleden, fallecido, exitus"
+)
 
 # Further words for (yes, no).
 _FLAG_WORDS = {
     "died": (
-        _folded("died, dead, death, deceased, expired, non-survivor")
-        | _folded("décédé, décédée, décès, verstorben, overleden, fallecido, exitus"),
+        DEAD,
         _folded("alive, survived, survivor, lived, living, home, discharged, discharged alive")
         | _folded("vivant, vivante, lebend, überlebt, levend, vivo"),
     ),
@@ -67,9 +70,12 @@ _VENTILATORS = (
 _HIGH_FLOWS = "hfnc|hfno|hfot|nhf|highflow|hiflow?|optiflow|airvo|vapotherm|ohd|hautdebit"
 _LOW_FLOWS = (
     "extubated|nc|cannulae?|prongs|mask|venturi|venti|nonrebreather|nrb|reservoir|lowflow|collar"
-    "|tpiece|tent|roomair|oxygen|o2|lunettes|masque"
+    "|tpiece|tent|roomair|oxygen|o2|lunettes|masque|oxymizer|selfventilat(?:ing|ed)"
 )
-_BESIDE = r"nasal|face|simple|trach|mechanical|tube|therapy|heated|humidified|on|via|\d|l|min|pm"
+_BESIDE = (
+    r"nasal|face|simple|hudson|aerosol|trach|mechanical|tube|therapy|heated|humidified|none|on|via"
+    r"|\d|l|min|pm|percent"
+)
 _DEVICE = re.compile(f"(?:({_VENTILATORS})|({_HIGH_FLOWS})|({_LOW_FLOWS})|{_BESIDE})+")
 LONGEST_DEVICE = 40
 

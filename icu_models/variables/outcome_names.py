@@ -4,7 +4,7 @@ import re
 
 _DEATH = (
     "deaths?|dead|died|dth|deceased|expired?|mort(?:ality|alite|alitat|alidad)?|outcome|exitus"
-    "|deces|decede|verstorben|tod|overleden|sterfte|obito|vitalstatus|dischargestatus"
+    "|deces|decede|verstorben|tod|overleden|sterfte|obito|expfla?g|vitalstatus|dischargestatus"
 )
 _SURVIVAL = "surviv(?:al|ed?|ors?|ant)|survie|alive|uberleb(?:t|en)|vivant|overleefd|sobrevive"
 _HOSPITAL = "hosp(?:ital|italier|italiere|italaria)?|hopital|krankenhaus|ziekenhuis"

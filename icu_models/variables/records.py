@@ -55,10 +55,11 @@ class ReadReport:
     # What each word was taken to mean, by column and variable.
     meanings: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict)
 
-    def _columns_read_as(self, variable: str) -> list[str]:
+    def _columns_read_as(self, variable: str, least_used: int = 0) -> list[str]:
         if self.columns.empty:
             return []
-        return list(map(str, self.columns["column"][self.columns["variable"] == variable].unique()))
+        found = (self.columns["variable"] == variable) & (self.columns["used"] >= least_used)
+        return list(map(str, self.columns["column"][found].unique()))
 
     @property
     def unused_columns(self) -> list[str]:
@@ -67,7 +68,7 @@ class ReadReport:
     @property
     def outcome_column(self) -> str:
         """The header that `died` came from. A data set has its own, and may name none."""
-        return ", ".join(self._columns_read_as("died"))
+        return ", ".join(self._columns_read_as("died", least_used=1))
 
     def left_out(self, *, routine: bool) -> int:
         """How many values were left out by a rule of every chart, or else lost to a fault."""

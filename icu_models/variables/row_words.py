@@ -1,5 +1,7 @@
 """The words by which a row says what was sampled, and whether it happened at all."""
 
+import re
+
 from icu_models.variables.spelling import fold, words
 
 
@@ -27,7 +29,8 @@ ARTERIAL_ONLY = frozenset({"pao2", "paco2", "ph", "sao2", "pao2_fio2", "aado2"})
 _STATUSES = {
     "cancelled": "cancelled, canceled, cancel, entered in error, in error, error, erroneous,"
     " charted in error, rewritten, deleted, void, voided, invalid, invalidated, retracted,"
-    " rejected, superseded, replaced, struck out, wrong patient, duplicate, annulé, annulée,"
+    " not valid, rejected, superseded, replaced, struck out, wrong patient, duplicate,"
+    " annulé, annulée,"
     " supprimé, erreur, storniert, gelöscht, ungültig, geannuleerd, vervallen, cancelado, anulado",
     "not given": "not given, not administered, not done, not started, omitted, missed, refused,"
     " patient refused, withheld, due, planned, scheduled, non administré, nicht gegeben,"
@@ -35,6 +38,7 @@ _STATUSES = {
     "stopped": "stopped, stop, paused, pause, held, hold, on hold, discontinued, off, ended,"
     " infusion stopped, arrêté, arrêt, gestoppt, abgesetzt, gestopt",
     "done": "done, final, finalised, finalized, finished, finished running, completed, complete,"
+    " edited, edited final, updated,"
     " preliminary, amended, corrected, modified, changed, verified, verify, validated, valid,"
     " auth verified, authorised, confirmed, resulted, reported, signed, OK, active, in progress,"
     " running, infusing, going, given, administered, start, started, restarted, resumed, new,"
@@ -42,7 +46,10 @@ _STATUSES = {
     " recorded, normal, abnormal, high, low, critical, H, L, validé, administré, terminé,"
     " validiert, endgültig, gegeben, definitief, gegeven",
 }
-_SUBJECTS = _words("order result test entry record row was is")
+_SUBJECTS = _words("flag order result test entry record row was is")
+# Outside a column of statuses these tell of urine, potassium, surgery or a ventilator.
+_AMBIGUOUS = _words("void voided replaced due planned scheduled off")
+_BEFORE_A_REASON = re.compile(r"(?i)\s[-–]\s|[:;,()]|\s(?:by|per|due to|because)\s")
 _STATUS_OF = {fold(t): status for status, texts in _STATUSES.items() for t in texts.split(", ")}
 
 
@@ -56,13 +63,20 @@ def specimen_meaning(text: str, *, strictly: bool = False) -> str | None:
 
 
 def status_meaning(text: str, *, strictly: bool = False) -> str | None:
-    """Unless `strictly`, a reason may follow: "Cancelled: haemolysed"."""
-    said = [word for word in words(text) if word not in _SUBJECTS]
-    if strictly and said in (["void"], ["voided"]):  # outside a column of statuses, it is urine
+    """A reason may stand beside it: "Discontinued - entered in error", "Cancelled by pharmacy".
+
+    `strictly`, the text may be any remark, and only a phrase that is a plain status counts.
+    """
+    said = _telling_words(text)
+    phrases = {"".join(_telling_words(part)) for part in _BEFORE_A_REASON.split(text)} - _AMBIGUOUS
+    if not strictly:
+        phrases |= {"".join(said[:count]) for count in (1, 2, 3)}
+    elif "".join(said) in _AMBIGUOUS:
         return None
-    if whole := _STATUS_OF.get("".join(said)):
-        return whole
-    openings = (_STATUS_OF.get("".join(said[:count])) for count in (3, 2, 1))
-    return (
-        None if strictly else next((s for s in openings if s in ("cancelled", "not given")), None)
-    )
+    found = set(map(_STATUS_OF.get, phrases))
+    undone = next((status for status in ("cancelled", "not given") if status in found), None)
+    return _STATUS_OF.get("".join(said), undone)
+
+
+def _telling_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in _SUBJECTS]

@@ -118,6 +118,7 @@ def find_unit(name: str, text: str, *, urea: bool = False) -> Unit | None:
 
 
 _ABBREVIATIONS = {
+    r"/\1": r"[ .·*]+(kg|min|h)\^?[-−⁻][1¹]",
     "/h": r"(/ ?|\bp[ae]r )(u|uur|hrs?|hour|heure|std|stunde|h?ora)\.?$",
     "/min": r"(/ ?|\bp[ae]r )(mn|minute?|minuut|minuto)$",
     "µg/kg/min": r"^gammas?$",

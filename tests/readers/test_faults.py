@@ -30,9 +30,9 @@ def asked(name):
     return caught.value
 
 
-def filled_in(name, capsys, meanings):
+def filled_in(name, capsys, meanings, command="score"):
     """The mapping that the command prints, with each "?" replaced."""
-    assert main(["score", str(file(name))]) == 1
+    assert main([command, str(file(name))]) == 1
     printed = capsys.readouterr()
     assert printed.out == ""
     draft = json.loads(printed.err[printed.err.index("{") :])
@@ -77,7 +77,7 @@ def test_icu_and_hospital_outcome():
 
 def test_outcome_words(capsys):
     meanings = dict.fromkeys(["Rehab", "Nursing home", "Transferred"], "no")
-    died = scored("outcome-words", filled_in("outcome-words", capsys, meanings))["died"]
+    died = scored("outcome-words", filled_in("outcome-words", capsys, meanings, "validate"))["died"]
     given = pd.read_csv(file("outcome-words"), sep=";")["Hospital outcome"]
     assert died.tolist() == (given == "Died").tolist()
 

@@ -2,10 +2,7 @@
 
 import re
 
-import numpy as np
-
 from icu_models.readers.fields.field import Field
-from icu_models.readers.mapping import Mapping
 
 _TUBE = r"(?:t|nt|ett|tube|trach|intubated)"
 _TOTAL_WITH_TUBE = re.compile(rf"(\d+) ?\(?{_TUBE}\)?", re.I)
@@ -55,22 +52,3 @@ def _intubated_totals(field: Field) -> dict[str, str]:
         f" {min(totals.values())}T counts as {min(totals.values()) + 1}."
     )
     return {text: str(total + (not included)) for text, total in totals.items() if total <= 11}
-
-
-def check_total_against_parts(fields: list[Field], mapping: Mapping) -> None:
-    """In an admission table, the total and its three parts are two answers to one question."""
-    scores = {field.name: field for field in fields if field.label.extreme != "max"}
-    if not scores.keys() >= COMA_SCORES:
-        return
-    total, *parts = (scores[name] for name in _OUT_OF)
-    differ = np.abs(total.per_row() - sum(part.per_row() for part in parts)) > 0
-    if differ.any():
-        without_parts = mapping
-        for part in parts:
-            without_parts = without_parts.with_column(part.column, "")
-        raise total.ask(
-            f'"{total.column}" is not the sum of {", ".join(part.column for part in parts)} in row'
-            f" {total.sheet.rows[differ.argmax()]}. Which is right?",
-            "Correct the row, or remove either the total or its parts.",
-            {"The total": without_parts, "The parts": mapping.with_column(total.column, "")},
-        )

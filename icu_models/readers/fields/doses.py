@@ -26,6 +26,9 @@ def is_running(text: str) -> bool | None:
 def without_a_unit(field: Field, strange: np.ndarray, bare: np.ndarray) -> np.ndarray:
     """The cells whose number, in a strange unit or in none, says only that the drug is running."""
     given = field.values > 0
+    if field.label.variant == "salt" and not field.label.is_mapped:
+        _report_running(field, given, "a dose that may be of the salt, which weighs double")
+        return given
     if field.name not in UNGRADED_VASOPRESSORS:
         _report_running(field, given & strange, "a dose in no known unit")
         return given & strange

@@ -6,7 +6,12 @@ import numpy as np
 
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.quantities import Quantities
-from icu_models.readers.fields.vocabulary import MOST_WORDS, mapped_meanings, words_question
+from icu_models.readers.fields.vocabulary import (
+    MOST_WORDS,
+    are_stray,
+    mapped_meanings,
+    words_question,
+)
 from icu_models.readers.mapping import UNANSWERED, Mapping
 from icu_models.readers.question import LEAVE_OUT, Question, WordsQuestion
 from icu_models.variables.dictionary import VARIABLES
@@ -14,6 +19,7 @@ from icu_models.variables.units import YES_OR_NO, units_of
 from icu_models.variables.variable import Kind
 
 HIGHEST_CODE = 6
+MOST_POINTS, MOST_BANDS = 26, 7  # that a published score gives one variable
 GAP_CODES = (-999, -99, -9, -1, 9, 99, 999, 9999)
 FEWEST_CELLS = 3
 FEWEST_STAYS = 5  # where the numbers could also be true
@@ -28,14 +34,18 @@ def leave_out_classes(quantities: Quantities) -> None:
         return
     matches = [_CLASS.match(text) for text in cells.texts]
     is_class = np.array([match is not None for match in matches], dtype=bool)[cells.codes]
-    if is_class.sum() < 2 or (field.present & ~is_class).any():
+    if is_class.sum() < 2:
         return
     kinds = np.array([match.lastgroup or "range" if match else "" for match in matches])[
         cells.codes
     ]
-    normal = VARIABLES[field.name].normal
-    if normal is None:
-        are_classes = len(set(kinds[is_class])) > 1
+    normal, several_kinds = VARIABLES[field.name].normal, len(set(kinds[is_class])) > 1
+    if plain := (field.present & ~is_class).sum():
+        are_classes = several_kinds and are_stray(np.array([plain]), len(is_class))
+    elif (field.lost & ~is_class).sum() >= FEWEST_CELLS:  # "<100" beside "normal"
+        are_classes = True
+    elif normal is None:
+        are_classes = several_kinds
     else:
         # A limit of detection, such as platelets <20, leaves the normal value out.
         unit = (*quantities.stated, *units_of(field.name), None)[0]
@@ -78,8 +88,10 @@ def codes_question(quantities: Quantities, stays: int, mapping: Mapping) -> Ques
 
 
 def _codes(field: Field, numbers: np.ndarray, mapping: Mapping) -> list[str]:
-    """The numbers, if they are all single digits that the mapping does not explain."""
-    if len(numbers) < 2 or not 0 < numbers.max() <= 9 or numbers.min() < 0 or (numbers % 1).any():
+    """The numbers, if they are all small and whole, and the mapping does not explain them."""
+    if len(numbers) < 2 or not 0 < numbers.max() <= MOST_POINTS:
+        return []
+    if numbers.min() < 0 or (numbers % 1).any():
         return []
     codes = [str(code) for code in np.unique(numbers).astype(int)]
     return [] if mapped_meanings(field.column, mapping) else codes
@@ -90,13 +102,18 @@ def _are_codes(quantities: Quantities, numbers: np.ndarray, stays: int) -> bool:
     variable, distinct = VARIABLES[field.name], np.unique(numbers)
     impossible = variable.impossible(distinct)
     far_below_normal = len(distinct) > 1 and distinct[-1] * 5 <= (variable.normal or 0)
-    if len(numbers) < FEWEST_CELLS or distinct[-1] > HIGHEST_CODE:
+    repeats = len(numbers) >= 2 * len(distinct)
+    if len(numbers) < FEWEST_CELLS or impossible.all():
         return False
-    if impossible.all() or not (distinct[0] <= 1 or far_below_normal):
+    if distinct[-1] > HIGHEST_CODE:
+        # A score's points: a few values, and 0 where the measurement would have been normal.
+        is_like_points = len(distinct) <= MOST_BANDS and (numbers == 0).mean() >= 0.2
+        lacks_normal = (variable.normal or 0) > 0 and variable.normal not in distinct
+        return bool(is_like_points and lacks_normal and repeats and stays >= FEWEST_STAYS)
+    if not (distinct[0] <= 1 or far_below_normal):
         return False
     if variable.kind is Kind.VOLUME and field.name != "urine_output":
         return True
-    repeats = len(numbers) >= 2 * len(distinct)
     if variable.kind is Kind.NUMBER:
         return repeats
     if variable.normal is not None and variable.normal <= HIGHEST_CODE and not impossible.any():

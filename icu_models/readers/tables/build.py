@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from icu_models.readers.assemble import assemble
-from icu_models.readers.fields.coma import check_total_against_parts
 from icu_models.readers.fields.dates import DAY
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.sheets.sheet import Sheet
@@ -41,10 +40,10 @@ STATED_UNTIL = {"infection": np.nan, "ventilated": 24 + 1 / 3600}
 Columns = dict[str, np.ndarray | pd.api.extensions.ExtensionArray]
 
 
-def read_sheets(sheets: list[Sheet], mapping: Mapping) -> Records:
+def read_sheets(sheets: list[Sheet], mapping: Mapping, needs_outcome: bool = True) -> Records:
     notes: list[str] = []
     tables = useful_tables(sheets, mapping, notes)
-    numbers = read_cells(tables, mapping, notes)
+    numbers = read_cells(tables, mapping, notes, needs_outcome)
     roster = join(tables, mapping, notes)
     for table in tables:
         leave_out_bad_rows(table, roster)
@@ -61,9 +60,6 @@ def read_sheets(sheets: list[Sheet], mapping: Mapping) -> Records:
         read_in_order(table, numbers, hours[table], mapping)
     with arrests_spared(tables):
         convert_all(tables, numbers, roster, hours, ends)
-    for table in tables:
-        if table.is_stay_per_row:
-            check_total_against_parts(table.fields, mapping)
     columns = _per_stay(tables, roster, mapping)
     columns |= {name: as_datetimes(each["seconds"].to_numpy()) for name, each in moments.items()}
     _add_ages(columns, tables, clock, notes)

@@ -9,9 +9,10 @@ from icu_models.errors import Refusal
 from icu_models.readers import limits
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.numerals import parse_numerals
+from icu_models.readers.labels import PRESSURES
 from icu_models.readers.tables.clock import VITAL_SIGNS
 from icu_models.readers.tables.intervals import follows_lost_entry, next_lost_entry, volume_hours
-from icu_models.readers.tables.origins import origins
+from icu_models.readers.tables.origins import cuffs, origins
 from icu_models.readers.tables.table import Table
 from icu_models.variables.dictionary import DOSE_UNKNOWN
 from icu_models.variables.records import ENTRY_FLAGS
@@ -63,6 +64,8 @@ def _frames(
         columns["end"] = np.fmin(
             lost, np.nan if ends is None else np.where(ends > hours, ends, np.nan)
         )
+    if field.name in PRESSURES:
+        columns |= cuffs(table, field)
     if field.label.variant in ENTRY_FLAGS:
         columns[field.label.variant] = np.ones(len(hours), dtype=bool)
     if field.label.kind in (Kind.INFUSION, Kind.VOLUME):

@@ -1,4 +1,4 @@
-"""Which tube, bag or pump an entry names: equal entries from two of them are no repeat."""
+"""Which tube, pump or cuff an entry names: equal entries from two of them are no repeat."""
 
 import re
 
@@ -18,6 +18,7 @@ _NAMES_ONE = (
     r"(?i)\b(left|right|pump|syringe|lumen|bag|tube|drain|stent|idc|spc)\b"
     r"|nephrost|urost|foley|cath|void|suprapubic|conduit|urethr|bladder"
 )
+_A_CUFF = r"(?i)^(\w+ )?(cuff|ni?bp|non.?invasive)$"
 
 
 def origins(table: Table, field: Field) -> dict[str, np.ndarray]:
@@ -36,6 +37,15 @@ def origins(table: Table, field: Field) -> dict[str, np.ndarray]:
             texts = [text if one else "" for text, one in zip(cells.texts, names, strict=True)]
             origin += _numbered(texts)[cells.codes]
     return {"origin": origin} if origin.any() else {}
+
+
+def cuffs(table: Table, field: Field) -> dict[str, np.ndarray]:
+    """Which pressures of a long table a further column, such as `Method`, marks as a cuff's."""
+    cuff = np.zeros(len(field.rows), dtype=bool)
+    for header in table.unused if table.is_long else ():
+        if not (cells := table.sheet.columns[header]).is_numeric:
+            cuff |= cells.matching(_A_CUFF)[cells.codes[field.rows]]
+    return {"cuff": cuff} if cuff.any() else {}
 
 
 def _numbered(texts: list[str]) -> np.ndarray:

@@ -1,8 +1,7 @@
 """Rows that say they never happened, or that their sample was not blood."""
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,40 +10,32 @@ from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.vocabulary import (
     are_stray,
     mapped_meanings,
-    word_key,
     words_question,
 )
 from icu_models.readers.labels import Label, label_of
 from icu_models.readers.mapping import UNANSWERED, Mapping
 from icu_models.readers.question import Question
 from icu_models.readers.sheets.cells import Cells
+from icu_models.readers.tables.roles import (
+    RUNS,
+    SPECIMEN,
+    STATUS,
+    Role,
+    is_a_void_flag,
+    is_namesake,
+    may_hide_a_role,
+    meanings_in,
+    named_rows,
+    rows_of,
+    shows_by_its_words,
+)
 from icu_models.readers.tables.table import Table
-from icu_models.variables.answers import NO, UNKNOWN, YES, is_missing
-from icu_models.variables.dictionary import BLOOD_TESTS
-from icu_models.variables.row_words import ARTERIAL_ONLY, specimen_meaning, status_meaning
-from icu_models.variables.spelling import fold, words
+from icu_models.variables.row_words import ARTERIAL_ONLY, status_meaning
+from icu_models.variables.spelling import words
 from icu_models.variables.variable import Kind
 
 CANCELLED = "cancelled or in error"
-MOST_KINDS = 60  # in a column that is recognised by its words alone
-_ABOUT_THE_STAY = re.compile("infect|seps|focus|culture|diagnos|admission|surg|operat|access")
-_FLAGS = {"void": ("done", "cancelled"), "kept": ("cancelled", "done")}  # for no, and for yes
-_RUNS = (Kind.INFUSION, Kind.STATE)
-_GIVEN = (*_RUNS, Kind.VOLUME, Kind.MARK)
-
-
-@dataclass(frozen=True)
-class Role:
-    """A column that qualifies the other cells of its row."""
-
-    name: str
-    meaning: Callable[..., str | None]
-    concerns: Callable[[Field], bool]
-    usual: str  # the meaning that changes nothing
-
-
-STATUS = Role("status", status_meaning, lambda field: True, "done")
-SPECIMEN = Role("specimen", specimen_meaning, lambda field: field.name in BLOOD_TESTS, "blood")
+_GIVEN = (*RUNS, Kind.VOLUME, Kind.MARK)
 
 
 def screen_rows(table: Table, mapping: Mapping) -> list[Question | None]:
@@ -59,14 +50,16 @@ def screen_rows(table: Table, mapping: Mapping) -> list[Question | None]:
 
 def _screen_by(header: str, table: Table, mapping: Mapping) -> Question | None:
     label, cells = label_of(header, mapping), table.sheet.columns[header]
-    may_hide_one = not label.name and _may_hide_a_role(table, header, label)
+    if not label.name and is_a_void_flag(table, header, label):
+        label = Label("status", variant="void")
+    may_hide_one = not label.name and may_hide_a_role(table, header, label)
     for role in (role for role in (STATUS, SPECIMEN) if may_hide_one or role.name == label.name):
-        rows = _rows_of([field for field in table.fields if role.concerns(field)], table)
-        if may_hide_one and not _shows_by_its_words(role, table, cells, rows):
+        rows = rows_of([field for field in table.fields if role.concerns(field)], table)
+        if may_hide_one and not shows_by_its_words(role, table, cells, rows):
             continue
         said = cells.take(rows)
-        meanings = _meanings(role, label, said, mapped_meanings(header, mapping))
-        if not _is_namesake(table, label, said, meanings):
+        meanings = meanings_in(role, label, said, mapped_meanings(header, mapping))
+        if not is_namesake(table, label, said, meanings):
             _apply(role, table, header, _by_row(table, rows, said, meanings))
             return words_question(table.sheet.name, header, role.name, said, meanings, mapping)
     if may_hide_one and table.is_long:
@@ -80,73 +73,6 @@ def _is_an_entry(table: Table, field: Field) -> bool:
     """An age that stands beside a cancelled entry is still the patient's age."""
     is_beside = field.column in table.sheet.columns and not field.label.is_charted
     return table.is_stay_per_row or not is_beside
-
-
-def _rows_of(fields: list[Field], table: Table) -> np.ndarray:
-    """In a long table a stop may have no value, so a status is read on every drug's row."""
-    used = np.zeros(len(table.sheet), dtype=bool)
-    for field in fields:
-        used[_named_rows(table, field) if field.label.kind in _RUNS else field.rows] = True
-    return np.flatnonzero(used)
-
-
-def _named_rows(table: Table, field: Field) -> np.ndarray:
-    names = table.key("variable")
-    if names is None or field.column in table.sheet.columns:
-        return field.rows
-    return np.flatnonzero((names.codes == names.texts.index(field.column)) & ~table.sheet.faulty)
-
-
-def _may_hide_a_role(table: Table, header: str, label: Label) -> bool:
-    cells = table.sheet.columns[header]
-    is_words = not cells.is_numeric and len(cells.distinct) <= MOST_KINDS
-    is_about_the_stay = table.is_stay_per_row or _ABOUT_THE_STAY.search(fold(header))
-    return is_words and not label.is_mapped and not is_about_the_stay
-
-
-def _shows_by_its_words(role: Role, table: Table, cells: Cells, rows: np.ndarray) -> bool:
-    """Whatever its header. "Urine" on all of a patient's rows is their infection, not a sample."""
-    meanings = np.array([role.meaning(text, strictly=True) or "" for text in cells.texts])
-    known = meanings[cells.codes[rows[cells.filled[rows]]]]
-    if not (known != "").any() or (known != "").mean() < 1 / 3:
-        return False
-    if set(known) == {role.usual} or (set(known) == {role.usual, ""} and role is STATUS):
-        return False
-    if role is SPECIMEN:
-        vital = [
-            f for f in table.fields if f.label.kind is Kind.MEASUREMENT and not role.concerns(f)
-        ]
-        return not (meanings[cells.codes[_rows_of(vital, table)]] == "not blood").any()
-    return table.is_long or ("cancelled" in known and len(set(meanings[cells.codes[rows]])) > 1)
-
-
-def _meanings(role: Role, label: Label, said: Cells, mapped: dict[str, str]) -> list[str]:
-    def own(text: str) -> str | None:
-        if not label.variant:
-            return role.meaning(text)
-        if word_key(text) in {*NO, "0"}:
-            return _FLAGS[label.variant][0]
-        return (
-            _FLAGS[label.variant][1] if word_key(text) in YES or word_key(text).isdigit() else None
-        )
-
-    return [
-        mapped.get(word_key(text)) or own(text) or (UNKNOWN if is_missing(text) else UNANSWERED)
-        for text in said.texts
-    ]
-
-
-def _is_namesake(table: Table, label: Label, said: Cells, meanings: list[str]) -> bool:
-    """`Status` may be the patient's, and `Sample` a tube's number."""
-    if label.is_mapped:
-        return False
-    if label.name == "status" and table.is_stay_per_row:
-        return "cancelled" not in meanings
-    if not set(meanings) <= {UNKNOWN, UNANSWERED}:
-        return False
-    if label.name == "status":
-        return not table.is_long or meanings.count(UNANSWERED) < 2
-    return bool(said.matching(r"\d\d").any())
 
 
 def _by_row(
@@ -191,7 +117,7 @@ def _stop(table: Table, stopped: np.ndarray) -> None:
         end.seconds[stopped] = np.nan
     table.drop(stopped, "not given", lambda field: field.label.kind in (Kind.VOLUME, Kind.MARK))
     for place, field in enumerate(table.fields):
-        stops = _named_rows(table, field) if field.label.kind in _RUNS else field.rows[:0]
+        stops = named_rows(table, field) if field.label.kind in RUNS else field.rows[:0]
         if len(stops := stops[stopped[stops]]):
             rows = np.union1d(field.rows, stops)
             is_wide = field.column in table.sheet.columns

@@ -16,7 +16,7 @@ from icu_models.readers.fields.whole import codes_question, leave_out_classes
 from icu_models.readers.mapping import RANGED_KINDS, Mapping
 from icu_models.readers.question import ask_together
 from icu_models.readers.tables.intervals import DAY_HOURS, volume_hours
-from icu_models.readers.tables.outcome_choice import choose_outcome
+from icu_models.readers.tables.outcome_choice import choose_outcome, leave_outcome_unread
 from icu_models.readers.tables.roster import Roster
 from icu_models.readers.tables.rows import screen_rows
 from icu_models.readers.tables.sequences import keep_first_of_each_onset, undo_running_total
@@ -29,25 +29,35 @@ ENOUGH_TO_JUDGE = 3
 MOST_LITRES = 10  # of urine in a day
 
 
-def read_cells(tables: list[Table], mapping: Mapping, notes: list[str]) -> dict[Field, Quantities]:
+def read_cells(
+    tables: list[Table], mapping: Mapping, notes: list[str], needs_outcome: bool = True
+) -> dict[Field, Quantities]:
     """Read every field. Numbers stay as written, since a dose may need a weight from elsewhere."""
-    ask_together([choose_outcome(tables, mapping, notes)])
+    if (doubt := choose_outcome(tables, mapping, notes)) and needs_outcome:
+        raise doubt
     ask_together([question for table in tables for question in screen_rows(table, mapping)])
     numbers, questions = {}, []
     stays = max(table.stay_count for table in tables)
     for table in tables:
         gap = _word_for_a_gap(table)
+        for field in [f for f in table.fields if f.label.variant == "one tube"]:
+            if not table.is_timed:  # where a column is the day's whole output
+                table.set_aside(field)
         for field in table.fields:
             if field.label.kind in RANGED_KINDS or field.label.kind is Kind.NUMBER:
                 numbers[field] = read_quantities(field, mapping, gap=gap)
                 leave_out_classes(numbers[field])
                 questions.append(codes_question(numbers[field], stays, mapping))
+            elif field.name == "died" and not needs_outcome:
+                doubt = doubt or read_words(field, mapping)
             else:
                 questions.append(read_words(field, mapping))
             if field.name == "urine_output":
                 separate_daily_urine(numbers[field], timed=table.is_timed)
         table.fields += [flow for field in table.fields for flow in high_flow_in(field)]
         _set_aside_namesakes(table, notes)
+    if doubt:
+        leave_outcome_unread(tables, doubt, notes)
     asked = {question.column for question in questions if question}
     believed = [each for field, each in numbers.items() if field.column not in asked]
     ask_together([*questions, *unit_questions(believed, stays, mapping)])

@@ -225,13 +225,6 @@ def test_the_report_says_how_each_column_was_understood():
     ]
 
 
-def test_a_coma_total_that_is_not_the_sum_of_its_parts_is_asked_about():
-    header = "age,gcs,gcs_eye,gcs_verbal,gcs_motor"
-    assert values(read_lines(header, "50,15,4,5,6", "50,8,1,,5"), "gcs_min") == [15, 8]
-    with pytest.raises(Question, match="row 2"):
-        read_lines(header, "50,15,1,1,1")
-
-
 def test_a_second_table_of_the_same_patients_is_joined_even_if_it_repeats_columns():
     records = read([upload("id,age,sex", "a,50,f"), upload("id,age,sex,Na", "a,50,f,150")])
     assert values(records, "sodium_max") == [150]

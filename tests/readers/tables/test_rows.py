@@ -4,7 +4,15 @@ import pytest
 
 from icu_models.readers.question import WordsQuestion
 from icu_models.readers.read import read
-from tests.readers.tables.made_up import causes, charted, read_lines, upload, values, workbook
+from tests.readers.tables.made_up import (
+    causes,
+    charted,
+    points,
+    read_lines,
+    upload,
+    values,
+    workbook,
+)
 
 
 @pytest.mark.parametrize(
@@ -19,6 +27,10 @@ from tests.readers.tables.made_up import causes, charted, read_lines, upload, va
         ("valid", "yes", "no"),
         ("Lab state", "Final", "Order Cancelled"),
         ("Deleted", "FALSE", "TRUE"),
+        ("is_cancelled", "0", "1"),
+        ("Storniert", "nein", "ja"),
+        ("Order state", "Completed", "Discontinued - entered in error"),
+        ("Remark", "", "Cancelled by the laboratory"),
     ],
 )
 def test_a_row_that_never_happened_is_left_out_whatever_its_column_is_called(header, kept, dropped):
@@ -121,3 +133,32 @@ def test_an_encounter_may_hold_two_stays_but_a_stay_has_one_set_of_values():
     assert len(read_lines("id,encounter,age,HR", *rows).stays) == 2
     (problem,) = read_lines("id,stay_id,age,HR", *rows).stays["problem"]
     assert "heart_rate has different values" in problem
+
+
+@pytest.mark.parametrize("remark", ["Replaced", "Replaced per protocol", "Scheduled", "Due"])
+def test_a_word_that_is_a_status_only_in_a_column_of_statuses_costs_no_row(remark):
+    records = read_lines("time,test,value,Remark", f"1,K,2.4,{remark}")
+    assert charted(records, "potassium") == [(0, 1, 2.4)]
+
+
+def test_a_patient_s_condition_is_no_status_of_the_row():
+    records = read_lines("time,HR,Status", "0,80,Stable", "1,120,Unstable", "2,140,Critical")
+    assert len(charted(records, "heart_rate")) == 3
+
+
+def test_a_specimen_that_changes_within_a_stay_counts_beside_vital_signs_too():
+    records = read_lines("time,HR,creatinine,Type", "0,88,0.9,Serum", "2,90,30,Urine")
+    assert charted(records, "creatinine") == [(0, 0, 0.9)]
+    assert len(charted(records, "heart_rate")) == 2
+
+
+def test_a_cuff_that_is_named_beside_its_reading_yields_to_the_line():
+    lines = ["age,time,item,value,Method", "50,1,SBP,120,Arterial line", "50,1,SBP,65,Cuff"]
+    assert points(read_lines(*lines))["saps2"][0] == 13
+
+
+def test_a_column_for_each_tube_adds_up_in_a_timeline():
+    tubes = "Urine (left nephrostomy),Urine (right nephrostomy)"
+    records = read_lines(f"age,time,{tubes}", *(f"50,{hour},100,100" for hour in (6, 12, 18, 24)))
+    assert points(records)["saps2"][0] == 13 + 4  # 500 to 999 mL
+    assert len(read_lines(f"age,HR,{tubes}", "50,80,400,400").report.unused_columns) == 2

@@ -179,3 +179,24 @@ def test_the_users_own_columns_are_read_as_ours(typed, expected):
     assert [
         None if pd.isna(v) else v for v in own_values(pd.Series(typed, dtype="str"))
     ] == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "saps_points"),
+    [("WBC", [0, 3, 12]), ("GCS", [0, 5, 13, 26]), ("HR", [0, 2, 4, 11]), ("urine", [0, 4, 11])],
+)
+def test_a_score_s_points_are_no_measurements(header, saps_points):
+    with pytest.raises(Question, match="codes or classes"):
+        read_columns({header: saps_points * 4})
+
+
+def test_a_coma_scale_with_zeros_for_gaps_is_still_a_coma_scale():
+    assert values(read_columns({"GCS": [15, 0, 7] * 4}), "gcs_min")[:3] == [15, None, 7]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("ph", ["<7.25", ">=7.25"] * 10 + ["7.31"]), ("platelets", ["<100", "normal"] * 3)],
+)
+def test_classes_stay_classes_beside_a_stray_number_or_a_word(name, cells):
+    assert values(read_columns({name: cells}), f"{name}_min")[:2] == [None, None]

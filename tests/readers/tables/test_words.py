@@ -1,7 +1,9 @@
 """Unknown words and codes, and which column is the outcome."""
 
+import pandas as pd
 import pytest
 
+import icu_models
 from icu_models.errors import Refusal
 from icu_models.readers.mapping import Mapping, Match
 from icu_models.readers.question import Question, WordsQuestion
@@ -134,3 +136,32 @@ def test_oxygen_devices_say_whether_a_patient_is_ventilated_or_on_high_flow():
 def test_names_under_antibiotic_mean_yes():
     records = read_lines("time,antibiotic", "0,none", "1,Meropenem 1 g", "2,N/A")
     assert charted(records, "antibiotic") == [(0, 0, 0), (0, 1, 1)]
+
+
+@pytest.mark.parametrize(
+    "outcomes",
+    [
+        {"Outcome": ["Rehab", "Died", "Home"]},
+        {"died": [1, 2, 2]},
+        {"death": [1, 1, 0], "dth30": [1, 0, 0]},
+        {"hospital death": [1, 1, 0], "hospital mortality": [1, 0, 0]},
+        {"Outcome": ["Dead", "Alive", "Alive"], "Hospital status": ["Dead", "Dead", "Alive"]},
+        {"died": [1, 0, 0], "Hospital discharge location": ["Expired", "Expired", "Home"]},
+    ],
+)
+def test_an_outcome_in_doubt_stops_only_what_needs_it(outcomes):
+    frame = pd.DataFrame({"patient_id": list("abc"), "age": 50, "HR": 130} | outcomes)
+    table = icu_models.score(frame, details=True)
+    assert table["saps2"].tolist() == [17] * 3
+    assert table["died"].isna().all()
+    for result in (table, icu_models.trajectory(frame.assign(time=0))):
+        report = " ".join(result.attrs["report"])
+        assert "The outcome was left unread" in report
+        assert "The outcome, death in hospital" not in report
+    with pytest.raises(Question):
+        icu_models.validate(frame)
+
+
+@pytest.mark.parametrize("device", ["Venturi 40%", "Hudson mask", "Self ventilating"])
+def test_plain_oxygen_is_no_ventilation(device):
+    assert values(read_columns({"O2 device": ["ETT", device]}), "ventilated") == [1, 0]
