@@ -11,6 +11,7 @@ from icu_models.variables.aliases import ALIASES, VARIANTS
 from icu_models.variables.codes import LOINC, loinc_in
 from icu_models.variables.dictionary import UNGRADED_VASOPRESSORS, VARIABLES
 from icu_models.variables.outcome_names import direction, is_hospital_outcome
+from icu_models.variables.row_words import role_named
 from icu_models.variables.spelling import fold, words
 from icu_models.variables.units import find_unit, units_of
 from icu_models.variables.variable import PER_STAY_KINDS, Kind
@@ -162,6 +163,8 @@ def _named(parts: list[str]) -> Label:
     label = _JOINED.get(joined) or _UNORDERED.get(frozenset(parts), UNUSED)
     if not label.name and is_hospital_outcome(joined):
         return Label("died", variant=direction(joined), rank=1)
+    if not label.name and (role := role_named(parts)):
+        return Label(role, rank=1)
     return label
 
 

@@ -126,12 +126,8 @@ _NAMES = {
     " label, observation, component, drug, medication",
     "value": "value num, val, result, result value, reading, rate, dose, amount",
     "unit": "units, UOM, value UOM, rate UOM, unit of measure, dose unit, rate unit, result unit",
-    "specimen": "specimen type, sample type, sample, gas type, blood gas type, sample source,"
-    " specimen source, sample site, specimen name, specimen category, fluid type, body fluid,"
-    " material, prélèvement",
-    "status": "result status, order status, status description, observation status, record status,"
-    " order state, infusion status, pump status, medication status, lab status, test status,"
-    " entry status, administration status, action, MAR action, MAR action category, statut, estado",
+    "specimen": "sample, gas type, blood gas type, fluid type, body fluid, material, prélèvement",
+    "status": "status description, action, MAR action, MAR action category, statut, estado",
     "blood_pressure": "BP, ABP, art BP, arterial pressure, SBP/DBP",
 }
 

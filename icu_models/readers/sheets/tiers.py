@@ -13,6 +13,10 @@ from icu_models.variables.variable import Kind
 NUMBER = re.compile(r"-?\d[\d.,]*")
 _EXTREME = re.compile(r"(?i)min(imum)?\.?|max(imum)?\.?|lowest|highest")
 _OTHER_SPECIMENS = NOT_BLOOD | {"venous", "vbg", "capillary"}
+_NOT_THE_FIRST_DAY_S_VALUE = re.compile(
+    r"\b(points|sub ?scores?|discharge|pre ?(icu|op\w*|morbid|hospital|admission)"
+    r"|(day|d) ?([2-9]|[1-9]\d)|(48|72|96) ?h\w*)\b"
+)
 
 
 def padded(row: list[str], width: int) -> list[str]:
@@ -42,7 +46,8 @@ def with_names(groups: list[str], below: list[str], mapping: Mapping) -> list[st
         i for i, name in enumerate(below) if name and groups[i] in ("", *groups[max(i - 1, 0) : i])
     ]
     headers = _stacked(groups, below, mapping)
-    known = any(label_of(headers[i], mapping).kind and not is_missing(below[i]) for i in merged)
+    named = (text for i in merged if not is_missing(below[i]) for text in (headers[i], below[i]))
+    known = any(label_of(text, mapping).kind for text in named)
     return headers if known else None
 
 
@@ -59,11 +64,17 @@ def _under(group: str, name: str, mapping: Mapping) -> str:
     is_test = alone.kind is Kind.MEASUREMENT and "urine" not in alone.name
     if is_test and _OTHER_SPECIMENS & set(words(group)):
         return f"{group} {name}"
+    if alone.is_charted and not alone.is_mapped and _is_another_time_or_scale(group):
+        return f"{group} {name}"
     whole = f"{group} ({name})"
     both = label_of(whole, mapping)
     says_more = (both.target, both.variant) != (alone.target, alone.variant)
     is_known = both.name and says_more and not (both.strange_unit and alone.name)
     return whole if (is_known and not alone.is_mapped) or _EXTREME.fullmatch(name) else name
+
+
+def _is_another_time_or_scale(group: str) -> bool:
+    return _NOT_THE_FIRST_DAY_S_VALUE.search(" ".join(words(group))) is not None
 
 
 def with_units(headers: list[str], below: list[str], mapping: Mapping) -> list[str] | None:

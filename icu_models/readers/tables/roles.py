@@ -109,8 +109,8 @@ def meanings_in(role: Role, label: Label, said: Cells, mapped: dict[str, str]) -
     ]
 
 
-def is_namesake(table: Table, label: Label, said: Cells, meanings: list[str]) -> bool:
-    """`Status` may be the patient's, and `Sample` a tube's number."""
+def is_namesake(table: Table, header: str, label: Label, said: Cells, meanings: list[str]) -> bool:
+    """`Status` may be the patient's, and `Sample` a tube's number or a half of a study."""
     if label.is_mapped:
         return False
     if label.name == "status" and table.is_stay_per_row:
@@ -124,4 +124,5 @@ def is_namesake(table: Table, label: Label, said: Cells, meanings: list[str]) ->
         return False
     if label.name == "status":
         return meanings.count(UNANSWERED) < 2
-    return bool(said.matching(r"\d\d").any())
+    is_a_cohort_s_part = table.is_stay_per_row and fold(header) == "sample"
+    return is_a_cohort_s_part or bool(said.matching(r"\d\d").any())

@@ -35,7 +35,7 @@ from icu_models.variables.spelling import words
 from icu_models.variables.variable import Kind
 
 CANCELLED = "cancelled or in error"
-_GIVEN = (*RUNS, Kind.VOLUME, Kind.MARK)
+_GIVEN = (Kind.INFUSION, Kind.VOLUME, Kind.MARK)
 
 
 def screen_rows(table: Table, mapping: Mapping) -> list[Question | None]:
@@ -45,7 +45,17 @@ def screen_rows(table: Table, mapping: Mapping) -> list[Question | None]:
     if named_venous and "specimen" not in table.roles.values():
         cause = "not an arterial sample, by the name of its file"
         table.drop(np.ones(len(table.sheet), bool), cause, lambda f: f.name in ARTERIAL_ONLY)
+    if table.is_long:
+        _note_drugs_without_a_rate(table)
     return questions
+
+
+def _note_drugs_without_a_rate(table: Table) -> None:
+    """Such a row may be a running drug, or only a gap. A stop has been given its 0 by now."""
+    empty = ~table.sheet.columns[table.keys["value"]].filled
+    for field in (field for field in table.fields if field.label.kind is Kind.INFUSION):
+        if count := empty[named_rows(table, field)].sum() - empty[field.rows].sum():
+            field.note(f"has no rate in {count:,} of its rows, and the drug was not counted there.")
 
 
 def _screen_by(header: str, table: Table, mapping: Mapping) -> Question | None:
@@ -59,7 +69,7 @@ def _screen_by(header: str, table: Table, mapping: Mapping) -> Question | None:
             continue
         said = cells.take(rows)
         meanings = meanings_in(role, label, said, mapped_meanings(header, mapping))
-        if not is_namesake(table, label, said, meanings):
+        if not is_namesake(table, header, label, said, meanings):
             _apply(role, table, header, _by_row(table, rows, said, meanings))
             return words_question(table.sheet.name, header, role.name, said, meanings, mapping)
     if may_hide_one and table.is_long:
@@ -73,6 +83,15 @@ def _is_an_entry(table: Table, field: Field) -> bool:
     """An age that stands beside a cancelled entry is still the patient's age."""
     is_beside = field.column in table.sheet.columns and not field.label.is_charted
     return table.is_stay_per_row or not is_beside
+
+
+def _is_what_was_given(table: Table, field: Field) -> bool:
+    """In a wide row, a stopped pump says nothing of the urine or the ventilator beside it."""
+    if field.column not in table.sheet.columns:
+        return True
+    if field.label.kind is Kind.STATE:
+        return not any(f.label.kind in (Kind.MEASUREMENT, Kind.INFUSION) for f in table.fields)
+    return field.label.kind in _GIVEN and not field.name.startswith("urine")
 
 
 def _by_row(
@@ -99,10 +118,7 @@ def _apply(role: Role, table: Table, header: str, rows: dict[str, np.ndarray]) -
         "not blood": ("not a blood sample", role.concerns),
         "venous blood": ("not an arterial sample", lambda field: field.name in ARTERIAL_ONLY),
         "cancelled": (CANCELLED, partial(_is_an_entry, table)),
-        "not given": (
-            "not given",
-            lambda f: f.column not in table.sheet.columns or f.label.kind in _GIVEN,
-        ),
+        "not given": ("not given", partial(_is_what_was_given, table)),
     }
     if "stopped" in rows and table.is_timed:
         _stop(table, rows["stopped"])
@@ -115,9 +131,13 @@ def _stop(table: Table, stopped: np.ndarray) -> None:
     if end := table.times.get("end_time"):
         stopped = stopped & (np.isnan(end.seconds) | (end.seconds == table.times["time"].seconds))
         end.seconds[stopped] = np.nan
-    table.drop(stopped, "not given", lambda field: field.label.kind in (Kind.VOLUME, Kind.MARK))
+    given = [field for field in table.fields if _is_what_was_given(table, field)]
+    table.drop(
+        stopped, "not given", lambda f: f in given and f.label.kind in (Kind.VOLUME, Kind.MARK)
+    )
     for place, field in enumerate(table.fields):
-        stops = named_rows(table, field) if field.label.kind in RUNS else field.rows[:0]
+        runs = field in given and field.label.kind in RUNS
+        stops = named_rows(table, field) if runs else field.rows[:0]
         if len(stops := stops[stopped[stops]]):
             rows = np.union1d(field.rows, stops)
             is_wide = field.column in table.sheet.columns

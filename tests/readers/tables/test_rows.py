@@ -162,3 +162,32 @@ def test_a_column_for_each_tube_adds_up_in_a_timeline():
     records = read_lines(f"age,time,{tubes}", *(f"50,{hour},100,100" for hour in (6, 12, 18, 24)))
     assert points(records)["saps2"][0] == 13 + 4  # 500 to 999 mL
     assert len(read_lines(f"age,HR,{tubes}", "50,80,400,400").report.unused_columns) == 2
+
+
+@pytest.mark.parametrize(
+    ("header", "words"),
+    [("lab_result_status", "FW"), ("Entry state", "FW"), ("Sample origin", ["PERIT", "ASC"])],
+)
+def test_unknown_words_under_any_header_of_a_status_or_specimen_are_asked_about(header, words):
+    with pytest.raises(WordsQuestion):
+        read_lines(f"time,test,value,{header}", *(f"1,WBC,0.4,{word}" for word in words))
+
+
+def test_a_study_s_sample_is_no_specimen():
+    records = read_lines("age,WBC,Sample", "50,25,derivation", "60,8,validation")
+    assert values(records, "wbc_max") == [25, 8]
+
+
+def test_a_drug_s_row_without_a_rate_is_reported_unless_it_is_a_stop():
+    rows = ("0,HR,80,", "1,noradrenaline,,started", "5,noradrenaline,,stopped")
+    assert "has no rate in 1 of" in " ".join(
+        read_lines("time,item,value,action", *rows).report.notes
+    )
+
+
+def test_a_stopped_pump_leaves_the_rest_of_a_wide_row_alone():
+    header = "time,noradrenaline,ventilated,urine,Pump status"
+    records = read_lines(header, "1,0.2,yes,50,Running", "2,0.2,yes,40,Stopped")
+    assert charted(records, "norepinephrine") == [(0, 1, 0.2), (0, 2, 0)]
+    assert charted(records, "ventilated") == [(0, 1, 1), (0, 2, 1)]
+    assert charted(records, "urine_output") == [(0, 1, 50), (0, 2, 40)]

@@ -132,3 +132,10 @@ def test_no_flipped_bit_in_an_archive_changes_a_value():
         except Refusal:
             continue
         assert gzip.decompress(damaged) == packed.getvalue(), records.stays
+
+
+@pytest.mark.parametrize("group", ["Pre-ICU", "At discharge", "SOFA points", "Day 3", "CSF"])
+def test_values_under_a_group_of_another_time_or_kind_are_not_the_first_day_s(group):
+    records = read_lines(f"ID,Age,HR,{group},", ",,,Creatinine,WBC", "1,54,80,4,2")
+    assert values(records, "heart_rate_max") == [80]
+    assert records.report.unused_columns == [f"{group} Creatinine", f"{group} WBC"]
