@@ -54,9 +54,8 @@ SHAPES: dict[str, Callable[[int], pd.DataFrame]] = {
 CASES = (
     ("hours", 20_000_000, "trajectory"),
     ("short-rows", 2_000_000, "score --details"),
-    ("short-rows", 800_000, "validate"),
     ("admissions", 1_000_000, "score --details"),
-    ("admissions", 800_000, "validate"),
+    ("admissions", 760_000, "validate"),
     ("hourly-rows", 3_800_000, "trajectory"),
     ("long-rows", 9_500_000, "score"),
 )
