@@ -20,8 +20,9 @@ from icu_models.metrics.ordering import pair_accuracy
 from icu_models.readers.read import read
 from icu_models.sepsis.model.feature_table import FEATURES
 from icu_models.sepsis.training.cohort import Cohort
+from icu_models.sepsis.training.fitting import SMOOTHNESS_PAIRS, Lesson
 from icu_models.sepsis.training.from_stages import TRAINING_PAIRS, VALIDATION_PAIRS, Split
-from icu_models.sepsis.training.recipe import OWN, SMOOTHNESS_PAIRS, Lesson
+from icu_models.sepsis.training.recipe import OWN
 from icu_models.sepsis.training.sampling import stage_pairs
 
 # LinearSVC's default C of 1 weighs each pair as this λO does.

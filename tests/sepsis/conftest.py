@@ -2,7 +2,7 @@ import pytest
 from sklearn.base import clone
 
 from icu_models.sepsis.evidence import ordering
-from icu_models.sepsis.training import from_stages, recipe
+from icu_models.sepsis.training import fitting, from_stages
 
 
 @pytest.fixture
@@ -11,4 +11,4 @@ def small_recipe(monkeypatch):
     monkeypatch.setattr(from_stages, "TRAINING_PAIRS", 2400)
     monkeypatch.setattr(from_stages, "VALIDATION_PAIRS", 1200)
     monkeypatch.setattr(ordering, "PAIR_COUNTS", (120, 1200, 2400))
-    monkeypatch.setattr(recipe, "TREES", clone(recipe.TREES).set_params(n_trees=15))
+    monkeypatch.setattr(fitting, "TREES", clone(fitting.TREES).set_params(n_trees=15))

@@ -68,6 +68,32 @@ def test_optimum_is_a_general_solvers(order, smooth, h, positive):
     assert (fit.coef_.min() >= 0) == positive
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_optimum_above_a_floor_is_a_general_solvers(seed):
+    x, *pairs = problem(seed)
+    floor = np.array([0, 0.3, 0, 1.5, 0.05])
+    theirs = minimize(
+        lambda w: w @ w / 2 + pair_terms(x @ w, *pairs, 30, 4, 0.5),
+        floor + 1,
+        bounds=[(least, None) for least in floor],
+        tol=1e-14,
+    )
+    ours = LDSS(30, 4, positive=True, floor=floor).fit(x, *pairs).coef_
+    assert ours == pytest.approx(theirs.x, abs=1e-4)
+    assert np.isclose(ours, floor)[floor > 0].any()
+
+
+@pytest.mark.parametrize("ranker", [LDSS, NLDSS])
+def test_a_column_with_a_floor_counts_though_the_pairs_say_otherwise(ranker):
+    random = np.random.default_rng(0)
+    x = random.uniform(size=(300, 2))
+    pairs = ordered(x[:, 0] - x[:, 1], 900, random)
+    fit = ranker(positive=True, floor=[0, 0.5]).fit(x, pairs)
+    assert (fit.predict(x + [0, 1]) - fit.predict(x)).min() >= 0.5 - 1e-9
+    with pytest.raises(ValueError, match="positive"):
+        ranker(floor=0.5).fit(x, pairs)
+
+
 @pytest.mark.parametrize("ranker", [LDSS(10), NLDSS(10, n_trees=200, learning_rate=0.5)])
 def test_smoothness_moves_weight_off_a_jumpy_signal(ranker):
     random = np.random.default_rng(0)

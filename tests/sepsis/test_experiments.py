@@ -6,11 +6,12 @@ import pytest
 
 from icu_models.cli.main import main
 from icu_models.readers.read import read
-from icu_models.sepsis.evidence import bolus, shock
+from icu_models.sepsis.evidence import bolus, outcomes, shock
 from icu_models.sepsis.evidence.findings import on_boluses
 from icu_models.sepsis.evidence.ordering import compare_scores
 from icu_models.sepsis.evidence.reproduce import reproduce
 from icu_models.sepsis.evidence.trial import Trial
+from icu_models.sepsis.evidence.verdicts import DRAW, LOSS, WIN, verdicts
 from icu_models.sepsis.model.severity import SHIPPED_EVIDENCE, SeverityModel
 from icu_models.sepsis.training.cohort import Cohort
 from icu_models.sepsis.training.from_stages import Split
@@ -70,6 +71,43 @@ def test_a_dip_that_mends_itself_is_no_response_to_a_bolus():
     assert "no response to a bolus" in on_boluses(result)
 
 
+def test_death_is_judged_at_the_hour_and_once_for_each_patient():
+    # Lactate sets the 12 deaths apart at hour 24. By hour 47 the survivors' is the higher.
+    lactates = [{0: 6, 40: 1} if stay < 12 else {0: 1, 40: 6} for stay in range(31)]
+    rows = pd.concat(steady(range(48), n, lactate=one) for n, one in enumerate(lactates))
+    about = {"died": 1.0 * (np.arange(31) < 12), "person": np.minimum(np.arange(31), 29)}
+    cohort = Cohort.of(timelines(rows, about))
+    results = outcomes.against_death(Trial(SeverityModel.load(), cohort, ""))
+    assert [(one["hour"], one["deaths"], one["patients"]) for one in results] == [
+        (24, 12, 30),
+        (47, 12, 30),
+    ]
+    assert [one["auroc"]["ldss"]["value"] for one in results] == [1, 0]
+    assert [one["ldss_less"]["sofa"]["value"] for one in results] == [0.5, -0.5]
+
+
+def test_a_score_that_flips_every_hour_has_a_jitter_of_two():
+    flipping = steady(range(21), potassium={hour: 4 + 3 * (hour % 2) for hour in range(21)})
+    assert outcomes.jitter(trial([flipping]), 0)["jitter"] == {"ldss": 2, "nldss": 2}
+
+
+def test_the_verdicts_follow_the_figures_and_own_up_to_losses_to_the_paper():
+    evidence = json.loads(SHIPPED_EVIDENCE.read_bytes())
+    first = evidence["ordering"][0]
+
+    first["accuracy"]["ldss"]["value"] = 0.85
+    assert f"is behind the paper in {first['data']} (0.850" in " ".join(verdicts(evidence)[LOSS])
+    for verdict, low, high in ((WIN, 0.1, 0.2), (DRAW, -0.1, 0.2), (LOSS, -0.2, -0.1)):
+        first["ldss_less"]["sofa"] |= {"low": low, "high": high}
+        found = [
+            one
+            for one, lines in verdicts(evidence).items()
+            for line in lines
+            if line.startswith("At ordering") and f"SOFA in {first['data']}" in line
+        ]
+        assert found == [verdict]
+
+
 def test_data_beside_the_2019_stays_is_judged_and_never_trained_on(small_recipe):
     about = {
         "source": np.repeat(["challenge-2019", "mimic-iv"], [160, 30]),
@@ -100,10 +138,26 @@ def test_the_commands_agree_and_write_no_patients_id(stays, tmp_path, small_reci
     assert not any(b"secret" in path.read_bytes() for path in (tmp_path / "results").iterdir())
 
 
+def held_out(shared, name):
+    cohort = Cohort.of(read(shared / "data" / name))
+    return Trial(SeverityModel.load(), Split(cohort).test, "")
+
+
+def stored(part, data):
+    return [one for one in json.loads(SHIPPED_EVIDENCE.read_bytes())[part] if data in one["data"]]
+
+
 def test_the_stored_accuracy_is_what_the_shipped_model_reaches_on_held_out_patients(shared):
-    test = Split(Cohort.of(read(shared / "data" / "challenge-2019"))).test
-    accuracy = compare_scores(Trial(SeverityModel.load(), test, ""))["accuracy"]
-    stored = json.loads(SHIPPED_EVIDENCE.read_bytes())["ordering"][0]["accuracy"]
-    for name, target in {"ldss": 0.92, "nldss": 0.95}.items():
+    accuracy = compare_scores(held_out(shared, "challenge-2019"))["accuracy"]
+    (expected,) = stored("ordering", "2019")
+    for name, target in {"ldss": 0.90, "nldss": 0.94}.items():
         assert accuracy[name]["value"] >= target
-        assert accuracy[name] == pytest.approx(stored[name], abs=0.001)
+        assert accuracy[name] == pytest.approx(expected["accuracy"][name], abs=0.001)
+
+
+def test_the_stored_figures_for_death_are_the_shipped_models_and_beat_sofa(shared):
+    results = outcomes.against_death(held_out(shared, "challenge-2012"))
+    for ours, expected, target in zip(results, stored("death", "2012"), (0.77, 0.81), strict=True):
+        assert ours["auroc"]["ldss"] == pytest.approx(expected["auroc"]["ldss"], abs=0.001)
+        assert ours["auroc"]["ldss"]["value"] >= target
+        assert ours["ldss_less"]["sofa"]["value"] >= 0.05

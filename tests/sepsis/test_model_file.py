@@ -38,6 +38,7 @@ def test_a_released_file_keeps_its_numbers_when_lapse_times_change(name, monkeyp
         scores = model.scores(stays, points(expected["stay"], expected["hours"]))
         for score in SCORES:
             np.testing.assert_allclose(scores[score], expected[f"{name}_{score}"], atol=2e-6)
+        assert not model.sees_support and not scores["ldss_support"].any()
         drivers = explain(model, stays, 1, 40).drivers
         at_40 = expected.query("stay == 1 and hours == 40")[f"{name}_ldss"].item()
         assert drivers["points"].sum() == pytest.approx(at_40, abs=1e-5)
@@ -66,6 +67,10 @@ def test_a_file_is_scored_and_explained_by_its_own_features():
         (["lactate", "high", 2, 4, "latest reading", 0], "valid hours"),
         (["diastolic_bp", "low", 60, 40, "latest reading"], "valid hours"),
         (["lactate", "high", 2, 4, "latest reading", 5], "different times"),
+        (["lactate", "high", 2, 4, "latest reading", 26, 5], "different times"),
+        (["diastolic_bp", "low", 60, 40, "latest reading", 4, -1], "fading"),
+        (["ventilated", "on", 0, 1, "mean over 6 h", None], "cannot compute"),
+        (["urine_rate", "low", 30, 10, "latest reading", None], "valid hours"),
     ],
 )
 def test_a_faulty_feature_is_refused(row, message):

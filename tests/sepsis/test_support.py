@@ -120,6 +120,18 @@ def test_pressure_restored_by_noradrenaline_scores_no_lower_than_the_hypotension
     assert (scores.loc[30:] >= scores.loc[29]).all(axis=None)
 
 
+def test_neither_a_change_of_syringe_nor_a_flush_moves_the_score():
+    rates = {0: 0.3, 2.8: 0, 3.2: 0.3, 5.99: 2.4, 6.01: 0.3}
+    assert scored(steady(range(9), norepinephrine=rates))["ldss"].nunique() == 1
+
+
+def test_what_still_counts_after_it_stopped_says_so():
+    rows = steady(range(31), renal_replacement={0: 1, 4: 0}, norepinephrine={0: 0.5, 8: 0.1, 9: 0})
+    texts = explain(SeverityModel.load(), timelines(rows), 0, 8).drivers.query("points > 0")["text"]
+    assert texts.tolist() == ["0.5 µg/kg/min within the hour", "recently stopped"]
+    assert scored(rows)["ldss_support"][0, 28] == 0
+
+
 def test_sedation_alone_does_not_raise_the_score():
     gcs = {hour: 15 if hour < 4 else 3 for hour in range(100)}
     assert (scored(steady(range(100), gcs=gcs, sedated={4: 1})) == 0).all(axis=None)

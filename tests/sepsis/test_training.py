@@ -2,7 +2,6 @@ import re
 import shlex
 from collections import Counter
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -15,13 +14,14 @@ from icu_models.readers.read import read
 from icu_models.sepsis.model.derived import described
 from icu_models.sepsis.model.feature_table import FEATURES, FLOORS
 from icu_models.sepsis.model.severity import SeverityModel
-from icu_models.sepsis.training import recipe
+from icu_models.sepsis.training import fitting
 from icu_models.sepsis.training.cohort import Cohort
 from icu_models.sepsis.training.comparison_file import REQUIRED, read_comparisons
 from icu_models.sepsis.training.from_comparisons import Comparisons, train_from_comparisons
 from icu_models.sepsis.training.from_stages import Split, train_from_stages
+from icu_models.sepsis.training.ordered_pairs import Mix, ordered_pairs
 from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients, stage_pairs
-from tests.sepsis.made_up import points, steady, timelines, ward
+from tests.sepsis.made_up import points, readings, steady, timelines, ward
 
 MANUAL = Path(__file__).parents[2] / "docs" / "ldss.md"
 
@@ -67,18 +67,67 @@ def test_order_is_chosen_first_and_then_the_smoothest_among_ties(monkeypatch):
             return 0.9 - abs(np.log(ranker.lambda_order / 300))
         return 0.9 if ranker.lambda_smooth <= 3 else 0.8999 if ranker.lambda_smooth <= 30 else 0.89
 
-    monkeypatch.setattr(recipe, "validation_accuracy", accuracy)
-    chosen = recipe.tuned_linear([SimpleNamespace(recipe=recipe.PLAIN)])
+    monkeypatch.setattr(fitting, "validation_accuracy", accuracy)
+    chosen = fitting.tuned_linear([])
     assert (chosen.lambda_order, chosen.lambda_smooth) == (300, 30)
 
 
-def test_test_patients_have_no_part_in_the_model(small_recipe):
-    rows = ward(60)
-    split = Split(Cohort.of(timelines(rows)))
+@pytest.mark.parametrize("about", [{}, {"died": np.arange(90) % 2.0}], ids=["plain", "full"])
+def test_test_patients_have_no_part_in_the_model(about, small_recipe):
+    rows = ward(90)
+    split = Split(Cohort.of(timelines(rows, about)))
     of_test = (split.part == Part.TEST)[rows["stay"]]
     other = rows.assign(value=rows["value"] * np.where(of_test, 0.9, 1))
-    refit = train_from_stages(Split(Cohort.of(timelines(other))))
+    refit = train_from_stages(Split(Cohort.of(timelines(other, about))))
     assert refit.to_bytes() == train_from_stages(split).to_bytes()
+
+
+def with_outcomes(stays=150):
+    """Deaths follow a sodium that no stage reads."""
+    died = np.arange(stays) % 4 == 0
+    sodium = [readings(n, sodium={0: 158 if dies else 140}) for n, dies in enumerate(died)]
+    return pd.concat([ward(stays, hours=24), *sodium]), died.astype(float)
+
+
+def test_without_drugs_or_deaths_the_recipe_is_the_papers(small_recipe):
+    split = Split(Cohort.of(timelines(with_outcomes()[0])))
+    model, stages = train_from_stages(split), split.cohort.stage
+    pairs = ordered_pairs(split.cohort, Mix(), split.part == 0, 600, np.random.default_rng(0))
+    assert (stages[pairs[:, 0]] > stages[pairs[:, 1]]).all()
+    assert not any(one.is_support or one.fade_hours for one in model.features)
+    assert not model.floors.any() and not model.sees_support
+    assert "SpO₂" in model.unweighted
+
+
+def test_deaths_teach_what_stages_cannot_and_no_weight_falls_below_its_floor(small_recipe):
+    rows, died = with_outcomes()
+    weights = [
+        train_from_stages(Split(Cohort.of(timelines(rows, {"died": outcome})))).weights
+        for outcome in (died, 1 - died)
+    ]
+    sodium = [(one.variable, one.meaning) for one in FEATURES].index(("sodium", "high"))
+    assert weights[0][sodium] > 2 * FLOORS[sodium]
+    assert weights[1][sodium] == pytest.approx(FLOORS[sodium])
+    assert (np.array(weights) >= FLOORS - 1e-9).all()
+
+
+def test_no_pair_crosses_two_kinds_of_chart_and_each_kind_has_its_share():
+    drugs = [readings(stay, norepinephrine={0: 0}) for stay in range(60)]
+    about = {"source": np.repeat(["eicu", "challenge-2019", "challenge-2012"], 60)}
+    about["died"] = np.where(np.arange(180) < 120, np.nan, np.arange(180) % 2)
+    rows = ward(180).query("stay < 120 or variable != 'infection'")
+    cohort = Cohort.of(timelines(pd.concat([rows, *drugs]), about))
+    mix, random = Mix(0.2, 0.3, 0.5), np.random.default_rng(0)
+    worse, better = cohort.grid.stay[ordered_pairs(cohort, mix, np.ones(180, bool), 6000, random)].T
+    assert (worse // 60 == better // 60).all()
+    assert np.bincount(worse[:600] // 60) == pytest.approx([180, 120, 300], abs=2)
+    assert (cohort.died[worse] - cohort.died[better])[worse >= 120].tolist() == [1] * 3000
+
+
+def test_a_source_is_split_alike_whatever_is_given_beside_it():
+    sources = np.repeat(["challenge-2019", "eicu"], 30)
+    both = Cohort.of(timelines(ward(60), {"source": sources}))
+    assert (Split(both).part[30:] == Split(both.only(sources == "eicu")).part).all()
 
 
 def test_children_and_the_reserved_2019_stays_are_left_out():

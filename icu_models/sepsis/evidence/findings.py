@@ -4,16 +4,23 @@ from collections.abc import Iterator
 
 from icu_models.display.figures import interval, p_value
 from icu_models.sepsis.evidence import paper
-from icu_models.sepsis.evidence.tables import percent, stages_label
-from icu_models.sepsis.styles import MODELS
+from icu_models.sepsis.evidence.tables import NAMES, percent
+
+
+def on_death(result: dict) -> str:
+    return (
+        f"{result['label']}: at hour {result['hour']}, L-DSS's AUROC for hospital death is "
+        f"{interval(result['auroc']['ldss'], 3)}, which less SOFA's is "
+        f"{interval(result['ldss_less']['sofa'], 3)}."
+    )
 
 
 def on_ordering(result: dict) -> str:
     if "reason" in result:
         return f"{result['label']}: {result['reason']}"
     verdicts = [
-        f"{_sided(gain, 'above', 'below', 'not clearly different from')} "
-        f"{MODELS[name].label}'s, by {interval(gain, 3)}"
+        f"{sided(gain, 'above', 'below', 'not clearly different from')} "
+        f"{NAMES[name]}'s, by {interval(gain, 3)}"
         for name, gain in result["ldss_less"].items()
     ]
     return f"{result['label']}: L-DSS's ordering accuracy is {', and '.join(verdicts)}."
@@ -43,36 +50,14 @@ def _shock_sentences(result: dict, trends: dict) -> Iterator[str]:
     onsets = f"{ldss['events']} shock onsets{presumed}"
     yield f"L-DSS rose (Δ1 > 0) before {percent(ldss['share'])} of {onsets}."
     if "mean" in (lead := result["less_controls"]):
-        verdict = _sided(lead["mean"], "above", "below", "not clearly different from")
+        verdict = sided(lead["mean"], "above", "below", "not clearly different from")
         yield f"The mean Δ1 is {verdict} the matched controls', by {interval(lead['mean'])}."
     if "mean" in (earlier := trends["earlier"]):
-        verdict = _sided(earlier["mean"], "a rise remains", "it falls", "there is no clear rise")
+        verdict = sided(earlier["mean"], "a rise remains", "it falls", "there is no clear rise")
         yield f"Without the readings that define onset, {verdict}: {interval(earlier['mean'])}."
     if "mean" in (systolic := trends["systolic"]):
         fell = f"{percent(systolic['share'])} of {systolic['events']}"
         yield f"Systolic pressure alone fell before {fell}."
-
-
-def losses(orderings: list[dict], shocks: list[dict]) -> Iterator[str]:
-    """Found in the figures, so that the list changes when they do."""
-    for result in orderings:
-        behind = [
-            f"{stages_label(row)}, {row['ldss']:.2f} against {MODELS[best].label}'s {row[best]:.2f}"
-            for row in result["by_stages"]
-            for best in [max(("apache2", "sofa"), key=row.__getitem__)]
-            if round(row[best], 2) > round(row["ldss"], 2)
-        ]
-        if behind:
-            yield f"{result['label']}: L-DSS is less accurate for {'; '.join(behind)}."
-    for result in shocks:
-        ours, theirs = (
-            result["trends"][name]["delta1"] for name in ("earlier", "systolic_earlier")
-        )
-        if "mean" in ours and "mean" in theirs and ours["mean"]["low"] <= 0 < theirs["mean"]["low"]:
-            yield (
-                f"{result['label']}: before the readings that define onset, systolic pressure "
-                "alone shows a clear trend, and L-DSS does not."
-            )
 
 
 def on_boluses(result: dict) -> str:
@@ -84,7 +69,7 @@ def on_boluses(result: dict) -> str:
         f"of {bolus['events']} boluses."
     ]
     if "mean" in (lead := result["less_controls"]):
-        verdict = _sided(
+        verdict = sided(
             lead["mean"],
             "The score did worse after a bolus than without one",
             "The score did better after a bolus than without one",
@@ -98,6 +83,6 @@ def on_boluses(result: dict) -> str:
     return " ".join(sentences)
 
 
-def _sided(estimate: dict, above: str, below: str, unclear: str) -> str:
+def sided(estimate: dict, above: str, below: str, unclear: str) -> str:
     """The words for an interval that lies above zero, below it, or across it."""
     return above if estimate["low"] > 0 else below if estimate["high"] < 0 else unclear

@@ -5,8 +5,6 @@ from itertools import combinations
 
 import numpy as np
 
-from icu_models.clinical.hourly import preceding_day
-from icu_models.clinical.scores import apache2, sofa
 from icu_models.clinical.scores.score import Score
 from icu_models.clinical.scores.sepsis_stage import STAGES, UNKNOWN
 from icu_models.errors import Refusal
@@ -14,10 +12,11 @@ from icu_models.metrics.estimate import Undefined
 from icu_models.metrics.ordering import ordering_accuracy, ordering_difference
 from icu_models.progress import listening, track
 from icu_models.sepsis.evidence.trial import Json, Trial, as_json, rounded
+from icu_models.sepsis.model.severity import SCORES
 from icu_models.sepsis.model.signals import Signals
 from icu_models.sepsis.training.cohort import Cohort
+from icu_models.sepsis.training.fitting import Lesson, tuned_linear
 from icu_models.sepsis.training.from_stages import Split, judged_hours, train_from_stages
-from icu_models.sepsis.training.recipe import Lesson, tuned_linear
 
 PAIR_COUNTS = (120, 300, 600, 1_200, 3_000, 6_000, 12_000, 30_000, 60_000)
 DRAWS = 5
@@ -25,27 +24,25 @@ DENSITY_BINS = 40
 
 
 def compare_scores(trial: Trial) -> Json:
-    """L-DSS, NL-DSS, APACHE II and SOFA on the same hours."""
+    """L-DSS, NL-DSS and their rivals on the same hours."""
     cohort = trial.cohort
     rows, stage, patient = judged_hours(cohort)
     if reason := _why_undefined(stage, patient):
         return trial.describe() | {"reason": reason}
-    day = preceding_day(cohort.chart, cohort.grid.where(rows), {*apache2.INPUTS, *sofa.INPUTS})
-    rivals = {"apache2": apache2.apache2(day), "sofa": sofa.sofa(day)}
-    scores = {name: values.to_numpy()[rows] for name, values in trial.scores.items()}
-    scores |= {name: np.asarray(score.total, float) for name, score in rivals.items()}
+    published = trial.published(rows)
+    scores = trial.every_score(rows, published)
     return trial.describe() | {
         "accuracy": {k: as_json(ordering_accuracy(v, stage, patient)) for k, v in scores.items()},
         "ldss_less": {
             name: as_json(ordering_difference(scores["ldss"], scores[name], stage, patient))
-            for name in rivals
+            for name in trial.rivals
         },
         "by_stages": [
             {"lower": STAGES[low], "higher": STAGES[high]}
             | _accuracies(scores, stage, patient, np.isin(stage, [low, high]))
             for low, high in combinations(np.unique(stage), 2)
         ],
-        "lacking": {name: _lacking(score) for name, score in rivals.items()},
+        "lacking": {name: _lacking(score) for name, score in published.items()},
         "staged_hours": int((cohort.staging.stage != UNKNOWN).sum()),
         "unscored_hours": int((cohort.staging.stage != cohort.stage).sum()),
         "distribution": _distribution(trial),
@@ -90,8 +87,8 @@ def between_hospitals(cohort: Cohort, seed: int) -> list[Json]:
         for trained, model in models.items():
             scores = model.scores(split.test.chart, split.test.grid.where(rows))
             accuracy = {
-                name: as_json(ordering_accuracy(values.to_numpy(), stage, patient))
-                for name, values in scores.items()
+                name: as_json(ordering_accuracy(scores[name].to_numpy(), stage, patient))
+                for name in SCORES
             }
             results.append({"trained": str(trained), "tested": str(tested), "accuracy": accuracy})
     return results

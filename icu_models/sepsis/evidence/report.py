@@ -13,33 +13,8 @@ from icu_models.display.blocks import (
     Text,
 )
 from icu_models.display.report import render
-from icu_models.sepsis.evidence import charts, findings, paper, tables
-from icu_models.sepsis.styles import MODELS
-
-ACCURACY = (
-    "Ordering accuracy is how often, of two hours at different stages of sepsis, the sicker scores "
-    "higher; 0.5 is chance. Ranges are 95% intervals over patients."
-)
-SHARED_INPUTS = (
-    "The stages are defined by thresholds on the same vital signs and blood tests that L-DSS "
-    "reads, and it was trained to order them. APACHE II and SOFA were not, and take the worst of "
-    "the last 24 hours. A high accuracy shows that L-DSS grades these criteria; it does not show "
-    "that it predicts outcomes."
-)
-PRESUMED = (
-    "{label}: with no fluids or vasopressors recorded, shock is presumed from infection, SIRS and "
-    "two low systolic readings. That is far easier to recognise than true shock, where a "
-    "vasopressor can hide the low pressure."
-)
-SAME_HOSPITAL = (
-    "MIMIC and the 2019 data's hospital A come from one Boston hospital, so a few patients may be "
-    "in both under different ids."
-)
-NEW_FIT = (
-    f"The paper ({paper.CITATION}) used MIMIC-II, which needs credentials, and published neither "
-    "its features nor its weights. Ours is a new fit on other patients, so its figures cannot be "
-    "expected to equal the paper's."
-)
+from icu_models.sepsis.evidence import caveats, charts, findings, tables
+from icu_models.sepsis.evidence.verdicts import verdicts
 
 
 def ldss_report(evidence: dict) -> bytes:
@@ -49,6 +24,7 @@ def ldss_report(evidence: dict) -> bytes:
 def ldss_sections(evidence: dict) -> Sections:
     return {
         "Summary": _summary(evidence),
+        "Death and steadiness": _outcomes(evidence),
         "Ordering the stages": _ordering(evidence),
         "Before shock": _shock(evidence["shock"]),
         "After a bolus": _boluses(evidence["bolus"]),
@@ -58,6 +34,7 @@ def ldss_sections(evidence: dict) -> Sections:
 def conclusions(evidence: dict) -> list[str]:
     curve = evidence["learning_curve"]
     return [
+        *map(findings.on_death, evidence["death"]),
         *map(findings.on_ordering, evidence["ordering"]),
         *([findings.on_few_pairs(curve)] if curve else []),
         *map(findings.on_shock, evidence["shock"]),
@@ -66,39 +43,62 @@ def conclusions(evidence: dict) -> list[str]:
 
 
 def _summary(evidence: dict) -> list[Block]:
-    judged = [result for result in evidence["ordering"] if "accuracy" in result]
-    presumed = [PRESUMED.format(**result) for result in judged if result["mostly_presumed"]]
-    overlap = [SAME_HOSPITAL for result in judged[1:] if "MIMIC" in result["label"]]
-    lacking = [line for result in judged for line in _lacking(result)]
-    losses = list(findings.losses(judged, evidence["shock"]))
+    blocks: list[Block] = [
+        Heading("On patients that the model had not seen", evidence["model"]),
+        Caution(caveats.SHARED_INPUTS),
+    ]
+    for verdict, sentences in verdicts(evidence).items():
+        blocks += [Heading(verdict), Points(sentences or ["Nowhere in these analyses."])]
     return [
-        Heading("On patients that the model had not seen", f"{evidence['model']}. {ACCURACY}"),
-        tables.accuracies(judged),
-        Caution(SHARED_INPUTS),
-        Heading("What the experiments found"),
-        Points(conclusions(evidence)),
-        Heading("Where we lose"),
-        Points(losses or ["Nowhere in these analyses."]),
-        Heading("Why the figures differ"),
-        Points([NEW_FIT, *presumed, *lacking, *overlap]),
+        *blocks,
+        Heading("Before you rely on it"),
+        Points([*caveats.LIMITS, *_about_the_data(evidence)]),
+        Heading("The terms"),
+        Points(caveats.TERMS),
     ]
 
 
-def _lacking(result: dict) -> list[str]:
-    parts = [
-        f"{MODELS[name].label} lacks {len(missing)} of its parts ({', '.join(missing)})"
-        for name, missing in result["lacking"].items()
-        if missing
+def _about_the_data(evidence: dict) -> list[str]:
+    trials, judged = evidence["jitter"], _judged(evidence)
+    boston = [one for one in trials if "MIMIC" in one["data"] or "PhysioNet" in one["data"]]
+    return [
+        *(caveats.PRESUMED.format(**one) for one in judged if one["mostly_presumed"]),
+        *(caveats.NO_DRUGS.format(**one) for one in trials if not one["records_drugs"]),
+        *(
+            f"{one['data']} lacks {tables.NAMES[name]}'s {', '.join(parts)}, which handicaps it."
+            for one in judged
+            for name, parts in one["lacking"].items()
+            if parts
+        ),
+        *(caveats.SMALL.format(**one) for one in trials if one["patients"] < caveats.FEW_PATIENTS),
+        *[caveats.SAME_HOSPITAL] * (len(boston) > 1),
     ]
-    if result["mostly_presumed"]:
-        parts.append("SOFA's circulation points come from mean pressure alone")
-        return [f"{result['label']}: {'; '.join(parts)}. That handicaps them."]
-    parts.append("SOFA counts vasopressors, which also define shock, and L-DSS does not see them")
-    return [f"{result['label']}: {'; '.join(parts)}."]
+
+
+def _judged(evidence: dict) -> list[dict]:
+    return [result for result in evidence["ordering"] if "accuracy" in result]
+
+
+def _outcomes(evidence: dict) -> list[Block]:
+    note = (
+        f"{caveats.AUROC} Each patient counts once, and only if still in the unit and scored at "
+        "that hour. APACHE II has age and chronic illness, and L-DSS has neither."
+    )
+    none = Text("No data here has ten deaths and ten survivors among its unseen patients.")
+    return [
+        Heading("Hospital death, from the score at one hour", note),
+        tables.deaths(evidence["death"]) if evidence["death"] else none,
+        Heading("Steadiness from hour to hour", caveats.JITTER),
+        tables.jitters(evidence["jitter"]),
+    ]
 
 
 def _ordering(evidence: dict) -> list[Block]:
-    blocks: list[Block] = []
+    blocks: list[Block] = [
+        Heading("Ordering accuracy", caveats.ACCURACY),
+        tables.accuracies(_judged(evidence)),
+        Caution(caveats.SHARED_INPUTS),
+    ]
     if curve := evidence["learning_curve"]:
         first = evidence["ordering"][0]
         note = f"{first['label']}. {findings.on_few_pairs(curve)} Open circles are the paper's."
@@ -107,13 +107,13 @@ def _ordering(evidence: dict) -> list[Block]:
             Charts([charts.learning_curve(curve, first["accuracy"])]),
         ]
     blocks += [
-        Heading("The score at each stage (Figure 2b)", ACCURACY),
+        Heading("The score at each stage (Figure 2b)"),
         *_for_each(evidence["ordering"], _stages),
     ]
     if evidence["hospitals"]:
         note = (
-            "The test that the paper leaves open. Each model is fitted and tuned in one hospital; "
-            "both are judged on the same held-out 40% of a hospital's patients."
+            "The test that the paper leaves open. Each model is a new one, fitted and tuned in one "
+            "hospital; both are judged on the same held-out 40% of a hospital's patients."
         )
         blocks += [
             Heading("From one hospital to another", note),

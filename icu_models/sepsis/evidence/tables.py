@@ -6,7 +6,7 @@ from icu_models.sepsis.evidence import paper
 from icu_models.sepsis.styles import MODELS, STAGES
 
 NONE = "–"
-SCORES = ("ldss", "nldss", "apache2", "sofa")
+NAMES = {name: style.label for name, style in MODELS.items()} | {"plain": "the plain recipe"}
 THE_PAPER = "The paper (MIMIC-II)"
 VARIANTS = {
     "ldss": "L-DSS",
@@ -23,19 +23,43 @@ VARIANTS = {
 def accuracies(results: list[dict]) -> Table:
     printed = {
         _label(name): number(paper.ACCURACY[name], 3) if name in paper.ACCURACY else NONE
-        for name in SCORES
+        for result in results
+        for name in result["accuracy"]
     }
     rows = [{"Data": THE_PAPER, "Patients": f"40% of {paper.PATIENTS:,}"} | printed]
     for result in results:
-        figures = {_label(name): interval(result["accuracy"][name], 3) for name in SCORES}
-        rows.append({"Data": result["label"], "Patients": f"{result['patients']:,}"} | figures)
+        about = {"Data": result["label"], "Patients": f"{result['patients']:,}"}
+        rows.append(about | _intervals(result["accuracy"]))
     return Table(rows)
+
+
+def deaths(results: list[dict]) -> Table:
+    return Table(
+        [
+            {"Data": one["label"], "Hour": str(one["hour"])}
+            | {"Deaths": f"{one['deaths']:,} of {one['patients']:,}"}
+            | _intervals(one["auroc"])
+            for one in results
+        ]
+    )
+
+
+def jitters(results: list[dict]) -> Table:
+    names = dict.fromkeys(name for result in results for name in result["jitter"])
+    return Table(
+        [
+            {"Data": one["label"]}
+            | {_label(n): number(one["jitter"][n]) if n in one["jitter"] else NONE for n in names}
+            for one in results
+        ]
+    )
 
 
 def by_stages(result: dict) -> Table:
     return Table(
         [
-            {"Stages": stages_label(row)} | {_label(name): number(row[name], 3) for name in SCORES}
+            {"Stages": stages_label(row)}
+            | {_label(name): number(row[name], 3) for name in result["accuracy"]}
             for row in result["by_stages"]
         ]
     )
@@ -60,7 +84,7 @@ def hospitals(results: list[dict]) -> Table:
     return Table(
         [
             {"Trained in hospital": row["trained"], "Tested in hospital": row["tested"]}
-            | {_label(name): interval(value, 3) for name, value in row["accuracy"].items()}
+            | _intervals(row["accuracy"])
             for row in results
         ]
     )
@@ -87,5 +111,9 @@ def percent(share: dict) -> str:
     return f"{share['value']:.0%} ({span(100 * share['low'], 100 * share['high'], 0)})"
 
 
+def _intervals(estimates: dict[str, dict]) -> dict[str, str]:
+    return {_label(name): interval(estimate, 3) for name, estimate in estimates.items()}
+
+
 def _label(name: str) -> str:
-    return MODELS[name].label
+    return MODELS[name].label if name in MODELS else "Plain recipe"

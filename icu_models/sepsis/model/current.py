@@ -6,6 +6,7 @@ that reading a new name in `derived`.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -31,7 +32,7 @@ _SUMMARIES: dict[Summary, Callable[[Any, Series], np.ndarray]] = {
     ),
     Summary.MEAN_6: lambda past, now: past.mean(now.at.preceding(6)),
     Summary.MEAN_24: lambda past, now: past.mean(now.at.preceding(24)),
-    Summary.LOWEST_24: lambda past, now: past.lowest(now.at.preceding(24)),
+    Summary.HIGHEST_1: lambda past, now: past.highest(now.at.preceding(1)),
     Summary.HIGHEST_6: lambda past, now: past.highest(now.at.preceding(6)),
     Summary.HIGHEST_24: lambda past, now: past.highest(now.at.preceding(24)),
     Summary.FROM_MEAN_24: lambda past, now: now.value - past.mean(now.at.preceding(24)),
@@ -60,9 +61,11 @@ class Current:
         if isinstance(history, Spans):
             now = Series(points.stay, points.hours, history.at(points))
             return cls(history, now, np.arange(len(points)), np.ones(len(points)))
+        if not len(history):
+            return cls(history, history, np.zeros(len(points), np.intp), np.zeros(len(points)))
         position, age = history.last_before(points)
         derived = DERIVED.get(feature.variable)
-        if derived and derived.paused_by and len(history):
+        if derived and derived.paused_by:
             paused, taken = chart.spans(derived.paused_by), history.at.where(position)
             age = tidy(age - _hours_in(paused, points) + _hours_in(paused, taken))
         overdue = age - (feature.valid_hours or np.inf)
@@ -78,6 +81,11 @@ class Current:
     @property
     def valid(self) -> np.ndarray:
         return self.freshness == 1
+
+    @cached_property
+    def fading(self) -> np.ndarray:
+        """The places of the points whose reading counts only in part."""
+        return np.flatnonzero((self.freshness > 0) & (self.freshness < 1))
 
     def signal(self, summary: Summary) -> np.ndarray:
         """One value per reading."""

@@ -15,11 +15,13 @@ from icu_models.clinical.series import Points, Series
 from icu_models.clinical.spans import Spans
 from icu_models.clinical.vasopressors import EQUIVALENT
 from icu_models.variables.dictionary import DOSE_UNKNOWN, VARIABLES
+from icu_models.variables.variable import tidy
 
 ROOM_AIR = 0.21
 URINE_HOURS = 6
 # A vasopressor at an unknown dose counts as the middle of SOFA's lowest norepinephrine band.
 UNKNOWN_EQUIVALENT = 0.05
+FLUSH_HOURS = 5 / 60
 _GCS_LEVELS = 16
 
 
@@ -38,11 +40,16 @@ class Derived:
         return f"{value:.0f} {self.unit}" if self.unit else f"{value:.2g}"
 
 
+def without_flushes(doses: Spans) -> Spans:
+    """A rate that lasts moments is a flush, or two syringes overlapping."""
+    return doses.where(tidy(doses.end - doses.start) >= tidy(FLUSH_HOURS))
+
+
 def _equivalent(chart: Chart) -> Spans:
     # The sum leaves out a drug at an unknown dose, which must still add something.
     doses, unknown = chart.spans(EQUIVALENT), chart.dose_unknown()
     known = doses.where(doses.value > DOSE_UNKNOWN)
-    return Spans.added(known, unknown.valued(UNKNOWN_EQUIVALENT))
+    return without_flushes(Spans.added(known, unknown.valued(UNKNOWN_EQUIVALENT)))
 
 
 def _running(name: str, chart: Chart) -> Spans:

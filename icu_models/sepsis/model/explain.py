@@ -8,7 +8,7 @@ import pandas as pd
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.series import Points
 from icu_models.clinical.vasopressors import EQUIVALENT
-from icu_models.sepsis.model.derived import DERIVED, described
+from icu_models.sepsis.model.derived import DERIVED, described, without_flushes
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.sepsis.model.signals import Signals, as_chart
 from icu_models.variables.dictionary import DOSE_UNKNOWN
@@ -83,6 +83,9 @@ def _variable_row(
     support = signals.table[columns[0]].is_support
     before, value = values = current.spread(current.readings.value)
     texts = _in_words(chart, name, signals.points, values)
+    if support and not DERIVED[name].valid_hours:
+        lingers = (values == 0) & (points[:, columns].sum(axis=1) > 0)
+        texts = np.where(lingers, "recently stopped", texts).tolist()
     status, age = _status(chart, signals, name)
     active = sorted(filter(lambda c: points[1, c], columns), key=lambda c: -abs(points[1, c]))
     detail = "; ".join(signals.table[column].meaning for column in active)
@@ -121,17 +124,20 @@ def _status(chart: Chart, signals: Signals, name: str) -> tuple[str, float]:
 
 def _in_words(chart: Chart, name: str, points: Points, values: np.ndarray) -> list[str]:
     if name == EQUIVALENT:
-        doses, unknown = chart.spans(name).at(points), chart.dose_unknown().at(points)
-        return list(map(_dose_in_words, doses, unknown))
+        doses, unknown = without_flushes(chart.spans(name)), chart.dose_unknown()
+        hour = points.preceding(1)
+        return list(map(_dose_in_words, doses.highest(hour), doses.at(points), unknown.at(points)))
     if name not in DERIVED:
         return [""] * len(values)
     return ["" if np.isnan(value) else DERIVED[name].in_words(value) for value in values]
 
 
-def _dose_in_words(dose: float, partly_unknown: float) -> str:
+def _dose_in_words(dose: float, now: float, partly_unknown: float) -> str:
+    """The hour's highest dose is the one that counts."""
     if dose <= DOSE_UNKNOWN:
         return "dose unknown" if dose else "none"
-    return f"{'at least ' if partly_unknown else ''}{dose:.3g} {DERIVED[EQUIVALENT].unit}"
+    words = f"{'at least ' if partly_unknown else ''}{dose:.3g} {DERIVED[EQUIVALENT].unit}"
+    return words if dose == now else f"{words} within the hour"
 
 
 def _largest_first(table: pd.DataFrame, column: str) -> pd.DataFrame:

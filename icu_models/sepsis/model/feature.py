@@ -34,9 +34,9 @@ class Summary(StrEnum):
 
     LATEST = "latest reading"
     SUSTAINED = "higher of the latest reading and the one in force 45 min before it"
-    LOWEST_24 = "lowest in 24 h"
     MEAN_6 = "mean over 6 h"
     MEAN_24 = "mean over 24 h"
+    HIGHEST_1 = "highest in 1 h"
     HIGHEST_6 = "highest in 6 h"
     HIGHEST_24 = "highest in 24 h"
     FROM_MEAN_24 = "latest less the mean over 24 h"
@@ -44,7 +44,7 @@ class Summary(StrEnum):
     SHARE_OF_HIGHEST_48 = "latest as a share of the highest in 48 h"
 
 
-OF_A_STRETCH = (Summary.LATEST, Summary.HIGHEST_6, Summary.HIGHEST_24)
+OF_A_STRETCH = (Summary.LATEST, Summary.HIGHEST_1, Summary.HIGHEST_24)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """From a chart to the feature matrix.
 
-A signal is worked out at each reading and carried forward with it, so a score never looks ahead.
+A signal is worked out at each reading and carried forward with it, so a score never looks ahead,
+but for the five minutes that it takes to tell a flush from an infusion.
 """
 
 from collections.abc import Sequence
@@ -40,9 +41,8 @@ class Signals:
             signal = np.append(current.signal(feature.summary), np.nan)
             signal[np.isnan(signal)] = means[column]
             grades = feature.grade(signal)
-            matrix[:, column] = grades[current.row]
-            if feature.fade_hours:
-                matrix[:, column] += (1 - current.freshness) * (grades[-1] - matrix[:, column])
+            graded, fading = grades.take(current.row, out=matrix[:, column]), current.fading
+            graded[fading] += (1 - current.freshness[fading]) * (grades[-1] - graded[fading])
         return matrix
 
     def population_means(self) -> np.ndarray:

@@ -12,6 +12,7 @@ from icu_models.clinical.infection import infection_recorded
 from icu_models.clinical.scores.sepsis_stage import UNKNOWN, Staging, stage_hours
 from icu_models.clinical.series import Points
 from icu_models.clinical.worst import per_stay
+from icu_models.display.text import listed
 from icu_models.errors import Refusal
 from icu_models.readers.sources.combine import subset
 from icu_models.readers.sources.known import SOURCES
@@ -102,5 +103,4 @@ class Cohort:
     @property
     def label(self) -> str:
         labels = self.sources.unique()
-        *others, last = (SOURCES[one].name if one in SOURCES else "Local data" for one in labels)
-        return " and ".join(filter(None, [", ".join(others), last]))
+        return listed([SOURCES[one].name if one in SOURCES else "Local data" for one in labels])

@@ -12,9 +12,10 @@ from icu_models.learners.nldss import NLDSS
 from icu_models.metrics.estimate import Estimate, Undefined
 from icu_models.metrics.ordering import pair_accuracy_interval
 from icu_models.sepsis.model.severity import SeverityModel
-from icu_models.sepsis.training import recipe
+from icu_models.sepsis.training import fitting
 from icu_models.sepsis.training.cohort import Cohort
-from icu_models.sepsis.training.recipe import Lesson
+from icu_models.sepsis.training.fitting import Lesson
+from icu_models.sepsis.training.recipe import OWN
 from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients
 
 FEWEST_COMPARISONS = 20
@@ -51,7 +52,7 @@ def train_from_comparisons(
     random = np.random.default_rng(seed)
     lesson, patient = _lesson(cohort, comparisons, random)
     origin = f"{len(comparisons):,} comparisons"
-    model = recipe.fitted_model(lesson, *_tuned(lesson, patient, random), origin, {})
+    model = fitting.fitted_model([lesson] * 2, *_tuned(lesson, patient, random), origin, {})
     return model, _held_out(lesson, patient, random)
 
 
@@ -65,23 +66,25 @@ def _lesson(
     # The hours of the stays compared stand for the population with that disease.
     compared = np.isin(cohort.grid.stay, points.stay[pairs])
     usable = cohort.scorable & compared
-    steps = smoothness_pairs(cohort.grid, usable, recipe.SMOOTHNESS_PAIRS, random)
-    lesson = Lesson.of(recipe.OWN, cohort.chart, points, pairs, steps, pairs[:0])
+    steps = smoothness_pairs(cohort.grid, usable, fitting.SMOOTHNESS_PAIRS, random)
+    lesson = Lesson.of(OWN, cohort.chart, points, pairs, steps, pairs[:0])
     return lesson, cohort.patient[lesson.stay]
 
 
 def _tuned(lesson: Lesson, patient: np.ndarray, random: np.random.Generator) -> tuple[LDSS, NLDSS]:
     folds = _folds(lesson, patient, random)
     if not folds:
-        return clone(recipe.LINEAR).set_params(**UNTUNED), clone(recipe.TREES).set_params(**UNTUNED)
+        return clone(fitting.LINEAR).set_params(**UNTUNED), clone(fitting.TREES).set_params(
+            **UNTUNED
+        )
     bound, free = (
-        recipe.tuned_linear(folds, clone(recipe.LINEAR).set_params(positive=positive))
+        fitting.tuned_linear(folds, clone(fitting.LINEAR).set_params(positive=positive))
         for positive in (True, False)
     )
-    gain = recipe.validation_accuracy(free, folds) - recipe.validation_accuracy(bound, folds)
+    gain = fitting.validation_accuracy(free, folds) - fitting.validation_accuracy(bound, folds)
     linear = free if gain > CLEAR_GAIN else bound
-    trees = clone(recipe.TREES).set_params(positive=linear.positive)
-    return linear, recipe.tuned_trees(folds, trees)
+    trees = clone(fitting.TREES).set_params(positive=linear.positive)
+    return linear, fitting.tuned_trees(folds, trees)
 
 
 def _folds(lesson: Lesson, patient: np.ndarray, random: np.random.Generator) -> list[Lesson]:

@@ -8,12 +8,14 @@ import numpy as np
 from icu_models.clinical.scores.sepsis_stage import STAGES, UNKNOWN
 from icu_models.errors import Refusal
 from icu_models.sepsis.model.severity import SCORES, SeverityModel
-from icu_models.sepsis.training import recipe
+from icu_models.sepsis.training import fitting
 from icu_models.sepsis.training.cohort import Cohort
+from icu_models.sepsis.training.fitting import Lesson
 from icu_models.sepsis.training.ordered_pairs import ordered_pairs
-from icu_models.sepsis.training.recipe import Lesson
+from icu_models.sepsis.training.recipe import FULL, FULL_TREES, PLAIN, Recipe
 from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients
 
+TRAINING = (Part.DEVELOPMENT, Part.VALIDATION)
 TRAINING_PAIRS = 60_000
 VALIDATION_PAIRS = 30_000
 # More hours of a common stage would cost time and add nothing to a quartile or an accuracy.
@@ -47,33 +49,43 @@ class Split:
 
     @cached_property
     def lesson(self) -> Lesson:
-        cohort, random = self.cohort, np.random.default_rng([self.seed, 1])
+        """To tune L-DSS by: the paper's plain recipe, unless drugs or deaths are recorded."""
         _require_sepsis(self.stage(Part.DEVELOPMENT), self.stage(Part.VALIDATION))
-        development, validation = self.part == Part.DEVELOPMENT, self.part == Part.VALIDATION
-        pairs = ordered_pairs(cohort, development, TRAINING_PAIRS, random)
+        full = self.cohort.records_drugs.any() or (self.cohort.died == 1).any()
+        return self.lesson_of(FULL if full else PLAIN, Part.DEVELOPMENT)
+
+    def lesson_of(self, recipe: Recipe, *parts: Part) -> Lesson:
+        """From the patients of `parts`, checked on the validation patients unless it takes them."""
+        cohort, random = self.cohort, np.random.default_rng([self.seed, 1])
+        taught = np.isin(self.part, parts)
+        pairs = ordered_pairs(cohort, recipe.mix, taught, TRAINING_PAIRS, random)
         # Equally many from each source, or the largest one's charting would set the smoothness.
         sources = cohort.by_source()
-        each = recipe.SMOOTHNESS_PAIRS // len(sources)
-        usable = (cohort.scorable & (development & one)[cohort.grid.stay] for one in sources)
+        each = fitting.SMOOTHNESS_PAIRS // len(sources)
+        usable = (cohort.scorable & (taught & one)[cohort.grid.stay] for one in sources)
         steps = np.concatenate([smoothness_pairs(cohort.grid, u, each, random) for u in usable])
-        checks = ordered_pairs(cohort, validation, VALIDATION_PAIRS, random)
-        full = cohort.records_drugs.any() or (cohort.died == 1).any()
-        chosen = recipe.FULL if full else recipe.PLAIN
-        return Lesson.of(chosen, cohort.chart, cohort.grid, pairs, steps, checks)
+        judges = (self.part == Part.VALIDATION) & ~taught
+        checks = ordered_pairs(cohort, recipe.mix, judges, VALIDATION_PAIRS, random)
+        return Lesson.of(recipe, cohort.chart, cohort.grid, pairs, steps, checks)
 
 
 def train_from_stages(split: Split) -> SeverityModel:
-    """The paper's plain recipe, unless drugs or deaths are recorded. No test patient is seen."""
+    """The test patients are not looked at."""
     lesson, cohort = split.lesson, split.cohort
+    plain = lesson.recipe is PLAIN
+    lessons = [lesson, lesson if plain else split.lesson_of(FULL_TREES, Part.DEVELOPMENT)]
+    rankers = fitting.tuned_linear(lessons[:1]), fitting.tuned_trees(lessons[1:], fitting.TREES)
+    if not plain:
+        # Patients on vasopressors are too few to spare a third of them once the λs are chosen.
+        lessons = [split.lesson_of(one.recipe, *TRAINING) for one in lessons]
     details = {
         "trained_on": cohort.label,
         "stays": {part.name.lower(): int((split.part == part).sum()) for part in Part},
     }
     sources = len(cohort.by_source())
     origin = f"{lesson.recipe.name}, {cohort.label if sources == 1 else f'{sources} data sets'}"
-    rankers = recipe.tuned_linear([lesson]), recipe.tuned_trees([lesson], recipe.TREES)
-    model = recipe.fitted_model(lesson, *rankers, origin, details)
-    ranges = _stage_ranges(model, cohort, split.stage(Part.DEVELOPMENT, Part.VALIDATION))
+    model = fitting.fitted_model(lessons, *rankers, origin, details)
+    ranges = _stage_ranges(model, cohort, split.stage(*TRAINING))
     return replace(model, header={**model.header, "stage_ranges": ranges})
 
 

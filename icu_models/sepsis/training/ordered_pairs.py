@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,10 +10,6 @@ from icu_models.clinical.scores.sepsis_stage import UNKNOWN
 from icu_models.sepsis.training.cohort import Cohort
 from icu_models.sepsis.training.sampling import outcome_pairs, stage_pairs
 
-# The share of each kind of pair. A kind that the data lacks leaves its share to the others.
-STAGES_WITHOUT_DRUGS = 0.2
-STAGES_WITH_DRUGS = 0.3
-OUTCOMES = 0.5
 # Before this hour a chart is too thin to tell who will die.
 FIRST_OUTCOME_HOUR = 12
 # A handful of deaths would teach their own particulars.
@@ -21,15 +18,23 @@ FEWEST_OF_EACH_OUTCOME = 10
 Kind = tuple[float, Callable[[int, np.random.Generator], np.ndarray]]
 
 
+class Mix(NamedTuple):
+    """The share of each kind of pair. A kind that the data lacks leaves its share to the others."""
+
+    stages_without_drugs: float = 0.23
+    stages_with_drugs: float = 0.23
+    outcomes: float = 0.54
+
+
 def ordered_pairs(
-    cohort: Cohort, stays: np.ndarray, count: int, random: np.random.Generator
+    cohort: Cohort, mix: Mix, stays: np.ndarray, count: int, random: np.random.Generator
 ) -> np.ndarray:
     """About `count` pairs of rows of the grid within these stays, the worse first.
 
     Any stretch of the result has the same mix. No pair is drawn across two kinds of chart, since
     the score would learn to tell them apart.
     """
-    kinds = [*_by_stage(cohort, stays), *_by_outcome(cohort, stays)]
+    kinds = [*_by_stage(cohort, mix, stays), *_by_outcome(cohort, mix, stays)]
     total = sum(share for share, _ in kinds)
     drawn = [draw(round(count * share / total), random) for share, draw in kinds]
     if not drawn:
@@ -38,15 +43,15 @@ def ordered_pairs(
     return np.concatenate(drawn)[np.argsort(place, kind="stable")]
 
 
-def _by_stage(cohort: Cohort, stays: np.ndarray) -> Iterator[Kind]:
+def _by_stage(cohort: Cohort, mix: Mix, stays: np.ndarray) -> Iterator[Kind]:
     staged, drugs = stays & cohort.stageable, cohort.records_drugs
-    for share, kind in ((STAGES_WITHOUT_DRUGS, ~drugs), (STAGES_WITH_DRUGS, drugs)):
+    for share, kind in ((mix.stages_without_drugs, ~drugs), (mix.stages_with_drugs, drugs)):
         stage = np.where((staged & kind)[cohort.grid.stay], cohort.stage, UNKNOWN)
         if len(np.unique(stage[stage != UNKNOWN])) > 1:
             yield share, partial(stage_pairs, stage)
 
 
-def _by_outcome(cohort: Cohort, stays: np.ndarray) -> list[Kind]:
+def _by_outcome(cohort: Cohort, mix: Mix, stays: np.ndarray) -> list[Kind]:
     """A kind for each source, with a share in proportion to its deaths."""
     grid, found = cohort.grid, []
     usable = cohort.scorable & (grid.hours >= FIRST_OUTCOME_HOUR)
@@ -55,4 +60,4 @@ def _by_outcome(cohort: Cohort, stays: np.ndarray) -> list[Kind]:
         deaths, survivors = (len(np.unique(grid.stay[died == outcome])) for outcome in (1, 0))
         if min(deaths, survivors) >= FEWEST_OF_EACH_OUTCOME:
             found.append((deaths, partial(outcome_pairs, grid.stay, died)))
-    return [(OUTCOMES * deaths / sum(n for n, _ in found), draw) for deaths, draw in found]
+    return [(mix.outcomes * deaths / sum(n for n, _ in found), draw) for deaths, draw in found]
