@@ -89,7 +89,7 @@ def test_a_column_with_a_floor_counts_though_the_pairs_say_otherwise(ranker):
     x = random.uniform(size=(300, 2))
     pairs = ordered(x[:, 0] - x[:, 1], 900, random)
     fit = ranker(positive=True, floor=[0, 0.5]).fit(x, pairs)
-    assert (fit.predict(x + [0, 1]) - fit.predict(x)).min() >= 0.5 - 1e-9
+    assert (fit.predict(x + np.array([0, 1])) - fit.predict(x)).min() >= 0.5 - 1e-9
     with pytest.raises(ValueError, match="positive"):
         ranker(floor=0.5).fit(x, pairs)
 

@@ -13,6 +13,7 @@ from icu_models.display.blocks import (
     Text,
 )
 from icu_models.display.report import render
+from icu_models.display.text import listed
 from icu_models.sepsis.evidence import caveats, charts, findings, tables
 from icu_models.sepsis.evidence.verdicts import verdicts
 
@@ -65,7 +66,8 @@ def _about_the_data(evidence: dict) -> list[str]:
         *(caveats.PRESUMED.format(**one) for one in judged if one["mostly_presumed"]),
         *(caveats.NO_DRUGS.format(**one) for one in trials if not one["records_drugs"]),
         *(
-            f"{one['data']} lacks {tables.NAMES[name]}'s {', '.join(parts)}, which handicaps it."
+            f"In {one['data']}, {tables.NAMES[name]} is handicapped, since the data lacks these "
+            f"parts of it: {listed(parts)}."
             for one in judged
             for name, parts in one["lacking"].items()
             if parts

@@ -9,7 +9,7 @@ from icu_models.sepsis.evidence.findings import sided
 from icu_models.sepsis.evidence.tables import NAMES, stages_label
 
 WIN, LOSS, DRAW = "Where we win", "Where we lose", "Too close to call"
-_VERBS = {WIN: "beats", LOSS: "is behind", DRAW: "is not clearly apart from"}
+_VERBS = {WIN: "beats", LOSS: "is behind", DRAW: "cannot be told apart from"}
 _TRENDS = {
     "delta1": "rising before shock",
     "delta2": "rising ever faster before shock",
@@ -55,12 +55,13 @@ def _ordering(evidence: dict) -> Iterator[Contest]:
         for row in result["by_stages"]:
             best = max(("apache2", "sofa"), key=row.__getitem__)
             if round(row[best], 2) > round(row["ldss"], 2):
-                two = f"one pair of stages, {stages_label(row)}"
+                two = f"putting {stages_label(row).replace('>', 'above')}"
                 yield _plainly(two, NAMES[best], data, row["ldss"], row[best], ".2f")
 
 
 def _against_rivals(task: str, data: str, figures: dict, result: dict) -> Iterator[Contest]:
-    for name, lead in result["ldss_less"].items():
+    """SOFA first, since clinicians know it best."""
+    for name, lead in reversed(result["ldss_less"].items()):
         both = f"{figures['ldss']['value']:.2f} against {figures[name]['value']:.2f}"
         yield Contest(sided(lead, WIN, LOSS, DRAW), task, NAMES[name], data, both)
 

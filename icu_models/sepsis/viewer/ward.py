@@ -101,7 +101,9 @@ class Ward:
 
     @cached_property
     def worst_hour(self) -> Points:
-        return self._hour_of_highest(self.hourly["ldss"])
+        """A dose counts for an hour after it stops, so a tie goes to an hour in which it ran."""
+        running = self.trajectory.chart.vasopressor_running(self.trajectory.grid)
+        return self._hour_of_highest(self.hourly["ldss"] + 1e-9 * running)
 
     @cached_property
     def scored_hour(self) -> Points:
