@@ -24,6 +24,10 @@ class Points:
         seconds = np.clip(np.rint(self.hours * 3600.0), -_LAST_SECOND, _LAST_SECOND)
         return (self.stay.astype(np.int64) << 32) + seconds.astype(np.int64)
 
+    @cached_property
+    def is_ordered(self) -> bool:
+        return bool((self.key[1:] >= self.key[:-1]).all())
+
     def preceding(self, hours: float) -> "Windows":
         return Windows(self.stay, self.hours - hours, self.hours)
 
@@ -126,7 +130,7 @@ class Series:
 
     def last_before(self, points: Points) -> tuple[np.ndarray, np.ndarray]:
         """The position and the age in hours of the last reading at or before each point."""
-        position = np.searchsorted(self.at.key, points.key, side="right") - 1
+        position = self._up_to(points) - 1
         if not len(self):
             return position, np.full(len(points), np.nan)
         found = (position >= 0) & (self.stay[position] == points.stay)
@@ -144,11 +148,15 @@ class Series:
 
     def bounds(self, windows: Windows) -> tuple[np.ndarray, np.ndarray]:
         """Where each window's readings begin and end."""
-        opening = windows.opening.key - windows.includes_start
-        return (
-            np.searchsorted(self.at.key, opening, side="right"),
-            np.searchsorted(self.at.key, windows.closing.key, side="right"),
-        )
+        return self._up_to(windows.opening, windows.includes_start), self._up_to(windows.closing)
+
+    def _up_to(self, points: Points, before: bool = False) -> np.ndarray:
+        """How many readings come before each point, or at it unless `before`."""
+        if 2 * len(self) > len(points) or not points.is_ordered:
+            return np.searchsorted(self.at.key, points.key, side="left" if before else "right")
+        # It is quicker to place the few readings among the many points.
+        places = np.searchsorted(points.key, self.at.key, side="right" if before else "left")
+        return np.repeat(np.arange(len(self) + 1), np.diff(places, prepend=0, append=len(points)))
 
     def lowest(self, windows: Windows) -> np.ndarray:
         return reduce_slices(np.minimum, self.value, *self.bounds(windows))

@@ -40,10 +40,15 @@ class Bands:
 
     def points(self, values: np.ndarray, si: np.ndarray | None = None) -> np.ndarray:
         """The points for each value, NaN where it is missing."""
-        band = np.searchsorted(self.cuts, values, side="right")
+        band = _band(self.cuts, values)
         if si is not None and self.si_cuts and si.any():
-            band = np.where(si, np.searchsorted(self.si_cuts, values, side="right"), band)
-        return np.where(np.isnan(values), np.nan, np.array(self.scores)[band])
+            band = np.where(si, _band(self.si_cuts, values), band)
+        return np.where(np.isnan(values), np.nan, np.take(self.scores, band))
+
+
+def _band(cuts: tuple[float, ...], values: np.ndarray) -> np.ndarray:
+    """With so few cuts, comparing with each is quicker than a search."""
+    return sum((values >= cut for cut in cuts), np.zeros(np.shape(values), np.int8))
 
 
 @dataclass(frozen=True, eq=False)
