@@ -96,11 +96,18 @@ def treatment_ends(chart: RawChart, name: str) -> np.ndarray:
         # An export gives its own moment as the end of whatever is still running.
         last = chart.extent[1][entries.stay]
         at_the_close = (entries.hours < last) & (ends > last - SECOND) & (ends <= np.ceil(last))
+        # A record that death has closed is no such export.
+        death = chart.stays.reindex(columns=["died_hours"]).to_numpy(float)[entries.stay, 0]
+        at_the_close &= ~((ends < death - SECOND) & (death <= last + 1))
         replaced = entries.next_after(Points(entries.stay, last - SECOND)) > ends - SECOND
         ends = np.where(at_the_close & ~replaced & (entries.value > 0), ends + 1, ends)
     if (checks := chart.flagged(name, "holds")).any():
         lapse = entries.hours + chart.detail(name, "holds")
-        ends = np.where(checks, np.fmin(entries.where(checks).next_after(entries.at), lapse), ends)
+        following = entries.where(checks).next_after(entries.at)
+        # A spot check that no other follows in time does not outlast a charted end.
+        stops = Series.ordered(Points(entries.stay, np.nan_to_num(ends)), ends)
+        alone = np.fmin(lapse, stops.next_after(entries.at))
+        ends = np.where(checks, np.where(following <= lapse, following, alone), ends)
     return ends
 
 

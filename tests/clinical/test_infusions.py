@@ -85,6 +85,21 @@ def test_an_end_at_the_records_last_moment_means_still_running(given, last):
     assert chart.spans("norepinephrine").at(hour_grid(chart))[-1] == 0.2
 
 
+@pytest.mark.parametrize(("death", "running"), [(11.1, False), (10.5, True), (200, True)])
+def test_a_stop_shortly_before_death_is_a_stop(given, death, running):
+    records = given("2,0.2,10.5", last=10.2)
+    records.stays["died_hours"] = death
+    assert (Chart(records).spans("norepinephrine").end[-1] > 10.5) == running
+
+
+@pytest.mark.parametrize(("following", "ends"), [(17, [10, 20]), (14, [17])])
+def test_only_a_spot_check_that_another_follows_outlasts_a_charted_end(given, following, ends):
+    records = given("2,0.2,3", last=30)
+    entries = {"hours": [1.0, 8, following], "end": [10, np.nan, np.nan], "holds": [np.nan, 8, 3]}
+    records.observations["ventilated"] = pd.DataFrame({"stay": 0, "value": 1.0, **entries})
+    assert Chart(records).spans("ventilated").end.tolist() == ends
+
+
 def test_a_rate_changed_at_the_last_moment_is_not_doubled(given):
     chart = Chart(given("2,0.2,10", "10,0.3,11", last=10))
     assert chart.spans("norepinephrine").at(hour_grid(chart))[-1] == 0.3
