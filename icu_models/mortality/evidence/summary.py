@@ -137,10 +137,14 @@ def _to_other_models(study: Json) -> Iterator[str]:
     ]
     if ahead:
         faults.append(f"ranks patients less well than {listed(ahead)}")
-    ratio = study["aggregate"]["models"][OURS].get("observed_expected")
+    ours = study["aggregate"]["models"][OURS]
+    ratio, slope = ours.get("observed_expected"), ours.get("cox", {}).get("slope")
     if ratio and not ratio["low"] <= 1 <= ratio["high"]:
         direction = "many" if ratio["value"] < 1 else "few"
         faults.append(f"predicts too {direction} deaths, with an SMR of {interval(ratio)}")
+    if slope and not slope["low"] <= 1 <= slope["high"]:
+        extent = "far apart" if slope["value"] < 1 else "close together"
+        faults.append(f"sets high and low risks too {extent} (Cox slope {slope['value']:.2f})")
     if faults:
         yield f"{study['title']}: SICULA {', and '.join(faults)}."
 

@@ -60,7 +60,10 @@ def test_only_the_open_data_is_said_to_have_been_tuned_on():
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
-        ({"noise": 8}, ["below the paper's: SL2", "paper's 0.94", "APACHE IVa (by 0.", "IDI"]),
+        (
+            {"noise": 8},
+            ["below the paper's: SL2", "paper's 0.94", "APACHE IVa (by 0.", "IDI", "too far apart"],
+        ),
         ({"shift": 1}, ["external: SICULA predicts too many"]),
         ({"smr_with_gaps": 1.8}, ["Ward 9, with whole columns missing"]),
         ({"ensemble_error": 0.1}, ["Forest, did better alone"]),
