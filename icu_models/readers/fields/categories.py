@@ -80,7 +80,9 @@ def _vocabulary(field: Field, keys: list[str]) -> dict[str, str]:
         said = zip(keys, field.cells.texts, strict=True)
         names = [key for key, text in said if not (is_missing(text) or key in digits)]
         never = dict.fromkeys(STOPPED | {"notgiven", "nottaken"}, "no")
-        known = dict.fromkeys(names, "yes") | never | known
+        # Where none is 0, the other digits count the drugs or grade the growth.
+        counts = {key: "no" if key == "0" else "yes" for key in digits if "0" in digits}
+        known = dict.fromkeys(names, "yes") | counts | never | known
     if field.label.is_sedative:
         doses = zip(keys, parse_numerals(field.cells).value.tolist(), strict=True)
         known |= {key: "yes" if dose > 0 else "no" for key, dose in doses if dose >= 0}

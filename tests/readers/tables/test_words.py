@@ -165,3 +165,8 @@ def test_an_outcome_in_doubt_stops_only_what_needs_it(outcomes):
 @pytest.mark.parametrize("device", ["Venturi 40%", "Hudson mask", "Self ventilating"])
 def test_plain_oxygen_is_no_ventilation(device):
     assert values(read_columns({"O2 device": ["ETT", device]}), "ventilated") == [1, 0]
+
+
+def test_a_count_of_antibiotics_needs_no_question():
+    records = read_lines("time,HR,antibiotics", "0,80,0", "1,80,2", "2,80,3")
+    assert charted(records, "antibiotic") == [(0, 0, 0), (0, 1, 1), (0, 2, 1)]
