@@ -44,7 +44,8 @@ def summarise(stay: Stay) -> Summary:
     hour, state = int(stay.grid.hours[-1]), STATE_NAMES[int(stay.latest["state"])]
     dying = stay.ward.endings.dying[stay.row]
     stated = _last_hour_in(stay, state)
-    if (note := state_note(stay, stated)) and stated != hour:
+    infected = stay.trajectory.stages.infection.present[stay.row_of(stated)]
+    if (note := state_note(stay, stated)) and stated != hour and infected:
         note = f"At {stay.clock.tell(stated)}: {words.in_prose(note)}"
     alerts = [note, _low_pressure(stay, hour), _unseen(stay, hour), _old_data(stay)]
     return Summary(

@@ -31,8 +31,6 @@ _STAGES = {
     "severe_sepsis": "Infection, SIRS and organ dysfunction.",
     "septic_shock": "Infection, SIRS, and low pressure despite fluids.",
 }
-# Support that has just ended can still count.
-_WITHOUT_A_NUMBER = {"on": "", "off": "lately", "none": "lately"}
 _SUPPORTED = "Infection and a vasopressor."
 _PRESUMED = "Presumed from infection, SIRS and low pressure: fluids are not recorded."
 
@@ -130,9 +128,7 @@ def _largest(lines: list[Line]) -> list[Line]:
 def _driver(stay: Stay, line: Any) -> Line:
     age = f"{line.age_hours:.0f}\N{NBSP}h\N{NBSP}old"
     notes = {"measured": "", "carried forward": age, "fading": f"{age}, fading"}
-    if line.text in _WITHOUT_A_NUMBER:
-        return Line(line.label, "", _WITHOUT_A_NUMBER[line.text], line.points, _kind(line))
-    value = line.text or _reading(stay, line.variable, line.value)
+    value = "" if line.text == "on" else line.text or _reading(stay, line.variable, line.value)
     return Line(line.label, value, notes.get(line.status, line.status), line.points, _kind(line))
 
 

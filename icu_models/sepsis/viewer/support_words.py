@@ -6,7 +6,7 @@ from icu_models.clinical.pumps import SECOND
 from icu_models.clinical.series import Points
 from icu_models.display.text import listed
 from icu_models.sepsis.model.explain import CHANGE_HOURS
-from icu_models.sepsis.viewer.endings import DAY
+from icu_models.sepsis.viewer.endings import DAY, NEAR_DEATH_HOURS
 from icu_models.sepsis.viewer.stay import Stay
 from icu_models.sepsis.viewer.support import FIO2_STEP, REBOUND, SUPPORT, Treatment
 from icu_models.sepsis.viewer.words import dose, duration, in_prose, sentence
@@ -83,7 +83,8 @@ def _ended(stay: Stay, one: Treatment, at: Points) -> str:
     stopped = f"{one.label} stopped" + (last and f" from {last}")
     before_death = stay.ward.endings.death[stay.row] - end
     # Dialysis often comes in sessions, so the end of one is no withdrawal.
-    if before_death <= DAY and end == one.running.end[-1] and one.name != "renal_replacement":
+    for_good = end == one.running.end[-1] and one.name != "renal_replacement"
+    if for_good and before_death <= NEAR_DEATH_HOURS and hour - end <= DAY:
         return f"{stopped}{last and ','} {duration(before_death)} before death"
     return f"{stopped} at {stay.clock.tell(end)}" if hour - end < CHANGE_HOURS else ""
 

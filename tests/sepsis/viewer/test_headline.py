@@ -140,6 +140,12 @@ def test_support_withdrawn_before_death_is_no_recovery(chart, stay_of):
     assert "support stopped, then died" in titles(timeline(stay))
 
 
+def test_a_death_on_the_ward_after_support_was_stopped_is_no_recovery(chart, stay_of):
+    known = {"admitted_at": TIMES[0], "died_at": "2026-01-07 12:00"}
+    stay = stay_of(chart(TIMES[:20], **known, ventilated={TIMES[0]: "yes", TIMES[8]: "no"}))
+    assert summarise(stay).support == "Ventilation stopped 52 h before death."
+
+
 def test_a_death_long_after_the_record_leaves_its_end_as_it_was(chart, stay_of):
     known = {"admitted_at": TIMES[0], "died_at": "2026-01-25 12:00"}
     summary = summarise(stay_of(chart(TIMES[:13], **known, dopamine={TIMES[0]: 9, TIMES[9]: 0})))
