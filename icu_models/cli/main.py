@@ -1,6 +1,7 @@
 """Chooses the command, and turns a refusal into a message."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -19,17 +20,32 @@ COMMANDS = {
     "reproduce": "Repeat a paper's analyses on your own data",
     "fetch": "Download an open data set",
 }
+# On their small products, threads wait for each other longer than they work.
+SMALL_MATRICES = ("score", "trajectory")
 PER_PAPER = ("train", "reproduce")
 PAPERS = {"sicula": "Hospital mortality", "ldss": "Severity learned from comparisons"}
 
 
 def main(argv: list[str] | None = None) -> int:
-    words = sys.argv[1:] if argv is None else argv
-    return run_until_stopped(lambda: _run(words))
+    """Run the command in `argv`, or else the one that this process was started for."""
+    parse = _parse_own_command if argv is None else lambda: _parser(argv).parse_args(argv)
+    return run_until_stopped(lambda: _run(parse()))
 
 
-def _run(words: list[str]) -> int:
-    args = _parser(words).parse_args(words)
+def _parse_own_command() -> argparse.Namespace:
+    """Parsing imports the libraries, so a process that is ours alone is set up around it."""
+    words = sys.argv[1:]
+    if words and words[0] in SMALL_MATRICES:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Modules last as long as the process: searching them for garbage is a fifth of a short run.
+    gc.disable()
+    parser = _parser(words)
+    gc.freeze()
+    gc.enable()
+    return parser.parse_args(words)
+
+
+def _run(args: argparse.Namespace) -> int:
     try:
         with ProgressBars() as bars, listening(bars):
             args.run(args)

@@ -3,13 +3,16 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import pandas as pd
 
-from icu_models.display.export import check_fits_excel, to_csv, to_excel
+from icu_models.display.export import check_fits_excel, to_csv, write_excel
 from icu_models.errors import Refusal
+from icu_models.readers import memory
 
 _INPUT_OPTIONS = ("outcomes", "mapping", "model", "comparisons")
 _OTHER_FORMATS = (".xls", ".ods", ".tsv", ".parquet", ".json", ".gz", ".zip")
@@ -37,19 +40,25 @@ def write_tables(frames: Iterable[pd.DataFrame], args: argparse.Namespace) -> No
         held = []
         for frame in frames:
             held.append(frame)
-            check_fits_excel(sum(map(len, held)), frame.shape[1])
-        write_file(args.out, to_excel(pd.concat(held)), args)
+            check_fits_excel(sum(map(len, held)), frame.shape[1], memory.PER_CELL)
+        with _writing(args.out, args) as file:
+            write_excel(held, file, Path(args.out).parent)
     else:
         write_file(args.out, chunks, args)
 
 
 def write_file(path: Path | str, data: bytes | Iterable[bytes], args: argparse.Namespace) -> None:
+    with _writing(path, args) as file:
+        file.writelines([data] if isinstance(data, bytes) else data)
+
+
+@contextmanager
+def _writing(path: Path | str, args: argparse.Namespace) -> Iterator[BinaryIO]:
     check_target(path, args)
-    chunks = [data] if isinstance(data, bytes) else data
     if Path(path).exists() and not Path(path).is_file():
         # A device or a pipe, such as /dev/null, must be written to and never replaced.
         with Path(path).open("wb") as device:
-            device.writelines(chunks)
+            yield device
         return
     target = Path(path).resolve()
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
@@ -57,7 +66,7 @@ def write_file(path: Path | str, data: bytes | Iterable[bytes], args: argparse.N
         # Whoever could not read the old results must not read the new ones.
         partial.touch(target.stat().st_mode if target.exists() else 0o666)
         with partial.open("wb") as file:
-            file.writelines(chunks)
+            yield file
         partial.replace(target)
     except OSError as error:
         raise Refusal(f"Cannot write {path}: {error.strerror or error}.") from None

@@ -1,17 +1,31 @@
 """Tables to files in which no cell starts a spreadsheet formula."""
 
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
 from icu_models.errors import Refusal
+from icu_models.progress import track
 from icu_models.readers import memory
 
 DECIMALS = 6
 EXCEL_ROWS = 1_048_575
-_FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
+_ROWS_AT_ONCE = 10_000
+_WORKBOOK = {
+    "default_date_format": "YYYY-MM-DD HH:MM:SS",
+    "nan_inf_to_errors": True,
+    "remove_timezone": True,
+    "use_zip64": True,
+}
+# XlsxWriter 3.2 copies text between <r> and </r> into the sheet as XML, formulas and all.
+_FORMULA = r"^(?:\s*[=+\-@]|[\t\r]|<r>)"
 _NEGATIVE_NUMBER = r"-\d+(?:[.,]\d+)?"
 
 
@@ -24,19 +38,60 @@ def to_csv(frame: pd.DataFrame, header: bool = True) -> bytes:
     return file.getvalue()
 
 
-def check_fits_excel(rows: int, columns: int) -> None:
-    if rows > EXCEL_ROWS or not memory.fits(memory.PER_EXCEL_CELL * rows * columns):
+def check_fits_excel(rows: int, columns: int, bytes_per_cell: int) -> None:
+    if rows > EXCEL_ROWS or not memory.fits(bytes_per_cell * rows * columns):
         raise Refusal("This table is too large for an Excel file. Write it as CSV.")
 
 
 def to_excel(frame: pd.DataFrame) -> bytes:
-    check_fits_excel(*frame.shape)
-    # Without `in_memory` the workbook is assembled in temporary files.
-    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    """A workbook made without touching the disk."""
+    check_fits_excel(len(frame), frame.shape[1], memory.PER_EXCEL_CELL)
     file = BytesIO()
-    with pd.ExcelWriter(file, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
-        _defused(frame).to_excel(writer, index=False)
+    _write_workbook([frame], file, {"in_memory": True})
     return file.getvalue()
+
+
+def write_excel(frames: Sequence[pd.DataFrame], file: BinaryIO, folder: Path) -> None:
+    """Parts with the same columns as one sheet, whose rows wait in `folder` and not in memory."""
+    with TemporaryDirectory(".partial", ".", folder) as private:
+        _write_workbook(frames, file, {"constant_memory": True, "tmpdir": private})
+
+
+def _write_workbook(frames: Sequence[pd.DataFrame], file: BinaryIO, options: dict) -> None:
+    import xlsxwriter
+
+    book = xlsxwriter.Workbook(file, _WORKBOOK | options)
+    sheet = book.add_worksheet()
+    # Never `sheet.write`, which takes some text for a formula or a link.
+    writers = {
+        str: sheet.write_string,
+        float: sheet.write_number,
+        int: sheet.write_number,
+        bool: sheet.write_boolean,
+        datetime: sheet.write_datetime,
+    }
+    rows = track(_rows(frames), "Writing rows", 1 + sum(map(len, frames)))
+    try:
+        for row, cells in enumerate(rows):
+            for column, cell in enumerate(cells):
+                if cell is not None:
+                    writers[type(cell)](row, column, cell)
+        for whole in track([book], "Packing the workbook"):
+            whole.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
+    finally:
+        if sheet.row_data_fh:
+            sheet.row_data_fh.close()
+
+
+def _rows(frames: Sequence[pd.DataFrame]) -> Iterator[Sequence[object]]:
+    """The header and then each row as Python values, with None for an empty cell."""
+    yield list(_defused(frames[0].head(0)))
+    for frame in frames:
+        for start in range(0, len(frame), _ROWS_AT_ONCE):
+            part = _defused(frame.iloc[start : start + _ROWS_AT_ONCE])
+            yield from zip(*(pa.array(cells).to_pylist() for _, cells in part.items()), strict=True)
 
 
 def _defused(frame: pd.DataFrame) -> pd.DataFrame:

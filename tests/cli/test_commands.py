@@ -11,7 +11,7 @@ import pytest
 import icu_models
 from icu_models.cli import output
 from icu_models.cli.main import main
-from icu_models.display.export import to_csv, to_excel
+from icu_models.display.export import to_csv, to_excel, write_excel
 
 ADMISSIONS = """patient_id,age,admission_type,heart_rate,gcs,temperature,ward
 007,72,medical,125,9,37,East
@@ -106,12 +106,40 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(admissions, monkeypatch
     [(to_csv, pd.read_csv), (to_excel, partial(pd.read_excel, engine="openpyxl"))],
 )
 def test_no_cell_starts_a_formula(write, read):
-    formulas = ["=A1", "+A1", "-A1", "@A1", " =A1", "\t=A1"]
+    formulas = ["=A1", "+A1", "-A1", "@A1", " =A1", "\t=A1", "<r>A1</r>"]
     frame = pd.DataFrame({"=head": formulas, "kind": pd.Categorical(formulas), "number": -1.5})
     back = read(io.BytesIO(write(frame)))
     assert list(back) == ["'=head", "kind", "number"]
     assert back["'=head"].tolist() == back["kind"].tolist() == [f"'{text}" for text in formulas]
     assert set(back["number"]) == {-1.5}
+
+
+def test_a_workbook_in_parts_keeps_each_kind_of_cell(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "text": ["007", "{=A1}", "https://example.org", None],
+            "risk": [0.25, None, 0.0, 1.0],
+            "points": pd.array([None, 0, 3, 4], "Int64"),
+            "died": [True, False, True, False],
+            "at": pd.to_datetime(["2025-01-02 03:04", None, "2025-12-31 00:00", None]),
+        }
+    )
+    file = io.BytesIO()
+    write_excel([frame[:1], frame[1:]], file, tmp_path)
+    assert not list(tmp_path.iterdir())
+    for workbook in (file, io.BytesIO(to_excel(frame))):
+        back = pd.read_excel(workbook, engine="openpyxl", dtype={"text": str, "points": "Int64"})
+        pd.testing.assert_frame_equal(back, frame)
+
+
+def test_a_stopped_workbook_leaves_no_rows_on_disk(admissions, monkeypatch):
+    def stops(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("xlsxwriter.worksheet.Worksheet.write_number", stops)
+    with pytest.raises(KeyboardInterrupt):
+        main(["score", str(admissions), "--out", str(admissions.with_name("results.xlsx"))])
+    assert list(admissions.parent.iterdir()) == [admissions]
 
 
 def test_scoring_a_patient_imports_no_slow_library(admissions):

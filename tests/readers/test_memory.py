@@ -8,6 +8,7 @@ import pytest
 import icu_models
 from icu_models.cli.main import main
 from icu_models.display.dataset import Dataset
+from icu_models.display.export import to_excel
 from icu_models.display.paths import ASSETS
 from icu_models.errors import Refusal
 from icu_models.readers import limits, memory
@@ -71,12 +72,13 @@ def test_a_packed_file_is_judged_by_its_unpacked_size():
         read(Upload("ward.csv.gz", packed))
 
 
-def test_validation_and_excel_files_which_hold_everything_refuse_sooner(tmp_path, capsys):
+def test_validation_and_workbooks_made_in_memory_refuse_sooner(tmp_path, capsys):
     ward = tmp_path / "ward.csv"
     ward.write_text("age,gcs,died\n" + "70,9,0\n60,5,1\n" * 50)
     with memory.within(FOR_A_SMALL_FILE):
         assert main(["score", str(ward), "--out", str(tmp_path / "scores.csv")]) == 0
-        assert main(["score", str(ward), "--out", str(tmp_path / "scores.xlsx")]) == 1
-        assert "Write it as CSV" in capsys.readouterr().err
+        assert main(["score", str(ward), "--out", str(tmp_path / "scores.xlsx")]) == 0
+        with pytest.raises(Refusal, match="Write it as CSV"):
+            to_excel(pd.read_csv(tmp_path / "scores.csv"))
         assert main(["validate", str(ward)]) == 1
         assert "no room" in capsys.readouterr().err
