@@ -99,6 +99,7 @@ _NAMES = {
     "metaraminol": "Aramine",
     "angiotensin_ii": "angiotensin, angiotensin 2, Giapreza",
     "other_vasopressor": "vasopressor, vasopressors, pressors, terlipressin",
+    "other_inotrope": "milrinone, isoprenaline, isoproterenol, levosimendan, enoximone",
     "ventilated": "vent, ventilation, ventilator, mechanical ventilation, mechanically ventilated,"
     " MechVent, on ventilator",
     "renal_replacement": "RRT, CRRT, renal replacement therapy, dialysis",

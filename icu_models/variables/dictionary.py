@@ -162,6 +162,7 @@ _TREATMENT_AND_EVENTS = [
     _infusion("metaraminol", "Metaraminol", 20),
     _infusion("angiotensin_ii", "Angiotensin II", 0.25),
     _infusion("other_vasopressor", "Other vasopressor", float("inf"), ()),
+    _infusion("other_inotrope", "Other inotrope", 100),
     Variable("ventilated", "Ventilated or on CPAP", Kind.STATE),
     Variable("renal_replacement", "Renal replacement", Kind.STATE),
     Variable("high_flow_oxygen", "High-flow oxygen", Kind.STATE),
@@ -190,7 +191,7 @@ UNGRADED_VASOPRESSORS = (
     "other_vasopressor",
 )
 VASOPRESSORS = ("norepinephrine", "epinephrine", "dopamine", *UNGRADED_VASOPRESSORS)
-DRUGS = (*VASOPRESSORS, "dobutamine")
+DRUGS = (*VASOPRESSORS, "dobutamine", "other_inotrope")
 
 DOSE_UNKNOWN = 1e-6
 """The rate of a running drug whose dose cannot be converted. It falls in the lowest band."""

@@ -36,7 +36,7 @@ _MONOVALENT = ("sodium", "potassium", "chloride", "bicarbonate", "base_excess", 
 # Units that files use, beside the dictionary's own, which the form offers.
 _FURTHER: dict[str, tuple[Unit, ...]] = {
     **dict.fromkeys(("norepinephrine", "epinephrine", "dopamine", "dobutamine"), _DOSES),
-    **dict.fromkeys(("phenylephrine", "metaraminol", "angiotensin_ii"), _DOSES),
+    **dict.fromkeys(("phenylephrine", "metaraminol", "angiotensin_ii", "other_inotrope"), _DOSES),
     "vasopressin": (Unit("units/h", 1 / 60), Unit("milliunits/min", 0.001), *_NO_DOSE),
     **dict.fromkeys(_MONOVALENT, (Unit("mEq/L"),)),
     **dict.fromkeys(("spo2", "sao2"), (Unit("fraction", 100),)),
@@ -45,6 +45,7 @@ _FURTHER: dict[str, tuple[Unit, ...]] = {
     "bilirubin": (Unit("mg/L", 0.1),),
     "calcium": (Unit("mEq/L", 2.004),),
     "magnesium": (Unit("mEq/L", 1.2155),),
+    **dict.fromkeys(("ast", "alt", "alkaline_phosphatase"), (Unit("µkat/L", 60),)),
     "hemoglobin": (Unit("mmol/L", 1.611),),
     **dict.fromkeys(("urine_output", "urine_daily"), _URINE),
     "fluid_input": (Unit("mL/h", needs="interval"),),
@@ -66,7 +67,7 @@ _SPELLINGS = {
     " x10^3/µL, 10e3/µL, x10e3/µL, 10^3/mcL, x10^3/mcL, 10^3/mm3, x10^3/mm3, thou/µL, thou/mm3,"
     " 1000/µL, x1000/µL, 1000/mm3, x1000/mm3, 10^9 cells/L, x10^9 cells/L,"
     " /L",  # an export that drops the multiplier: a true count per litre is then impossible
-    "/µL": "per µL, cells/µL, /mcL, cells/mcL, /mm3, per mm3, cells/mm3, /cumm",
+    "/µL": "per µL, cells/µL, /mcL, cells/mcL, /mm3, per mm3, cells/mm3, /cumm, 10^6/L",
     "mL": "cc, mls, millilitres, milliliters",
     "L": "litre, litres, liter, liters",
     "mL/day": "mL/d, mL/24h, mL/24hr, mL per day, cc/day",
@@ -119,6 +120,7 @@ def find_unit(name: str, text: str, *, urea: bool = False) -> Unit | None:
 
 _ABBREVIATIONS = {
     r"/\1": r"[ .·*]+(kg|min|h)\^?[-−⁻][1¹]",
+    "": r"\{[^{}]*\}|(?<=[a-z])-1\b",  # UCUM's remarks, and its way to write "per"
     "/h": r"(/ ?|\bp[ae]r )(u|uur|hrs?|hour|heure|std|stunde|h?ora)\.?$",
     "/min": r"(/ ?|\bp[ae]r )(mn|minute?|minuut|minuto)$",
     "µg/kg/min": r"^gammas?$",

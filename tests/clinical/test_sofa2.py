@@ -70,6 +70,8 @@ VENTILATED = {"ventilated": "yes"}
         ("cardiovascular", {"norepinephrine": 0.3, "vasopressin": "yes"}, 4),
         ("cardiovascular", {"norepinephrine (mL/h)": 8, "dobutamine": 5}, 3),
         ("cardiovascular", {"dopamine": 30}, 3),
+        ("cardiovascular", {"milrinone (mcg/kg/min)": 0.375}, 2),
+        ("cardiovascular", {"norepinephrine": 0.1, "isoprenaline": "yes"}, 3),
         ("cardiovascular", {"norepinephrine": 0, "mean_arterial_pressure": 69.5}, 1),
         ("neurological", {"gcs": 15, "delirium_drug": "yes"}, 1),
         ("neurological", {"gcs_motor": 3}, 3),
@@ -133,6 +135,11 @@ def test_a_blood_test_stands_after_the_first_day_and_dialysis_between_sessions(f
         80,,80,,
     """)
     assert hours["sofa2"][[1, 10, 60, 80]].tolist() == [2, 6, 6, 2]
+
+
+def test_a_coma_stands_until_it_is_assessed_again(followed):
+    hours = followed("time,heart_rate,gcs\n1,80,7\n20,80,\n40,80,\n50,80,15")
+    assert hours["sofa2"][[1, 40, 50]].tolist() == [3, 3, 0]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -212,9 +212,16 @@ def _charted_brain(chart: Chart, windows: Windows) -> Columns:
     tested = totals.where(intubated.age(totals.at) != 0)
     alone = intubated.completed_by(motor.where(~(totals.age(motor.at) <= 24)))
     either = tested.completed_by(Series(alone.stay, alone.hours, _motor_as_gcs(alone.value)))
-    worst = gcs.chosen(chart, windows, either)["gcs"]
-    worst_total = gcs.chosen(chart, windows, tested)["gcs"] if len(alone) else worst
+    worst = _gcs_in(chart, windows, either)
+    worst_total = _gcs_in(chart, windows, tested) if len(alone) else worst
     return {"gcs_or_motor": worst, "gcs_from_motor": (worst != worst_total) + worst * 0}
+
+
+def _gcs_in(chart: Chart, windows: Windows, readings: Series) -> np.ndarray:
+    """Note b: after the first day, a GCS that was not repeated stands."""
+    awake = readings.where((readings.hours >= 0) & (chart.spans("sedated").at(readings.at) == 0))
+    last = np.floor(awake.latest(windows.opening))
+    return formulas.otherwise(gcs.chosen(chart, windows, readings)["gcs"], last)
 
 
 def _charted_lungs(chart: Chart, windows: Windows) -> Columns:

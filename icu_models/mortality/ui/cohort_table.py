@@ -50,7 +50,7 @@ _ORDER = (
 def show_cohort() -> None:
     data = ask_for_data(
         "compare-data",
-        "An admission table with one row per stay, or timelines (CSV, Excel or Parquet)",
+        "An admission table with one row per stay, or timelines (CSV, Excel, Parquet, FHIR, CLIF)",
         examples={"Load an example": MADE_UP_STAYS},
     )
     if data is None:

@@ -17,14 +17,16 @@ HOUR = 3600
 HOURS_BEFORE_ADMISSION = 24
 # A move between beds or units is often charted as an end and, a little later, a start.
 TRANSFER_HOURS = 1
+IN_ICU, EXCURSION, ELSEWHERE = "icu", "excursion", "elsewhere"
 
 
 class Stays:
     """The ICU stays of an export.
 
     `periods` has a row for each stretch in an ICU: its `owner` (what the entries name), the
-    `hospital_stay` that it is part of, and the columns of an admission table. An `excursion`, such
-    as a trip to theatre, only joins the stretches on either side of it.
+    `hospital_stay` that it is part of, and the columns of an admission table. It may have others,
+    told apart by `place`: an EXCURSION, such as a trip to theatre, joins the stretches on either
+    side of it, and time ELSEWHERE ends one that was never closed.
     """
 
     def __init__(self, name: str, periods: Sheet, mapping: Mapping) -> None:
@@ -33,7 +35,8 @@ class Stays:
         self._usual_offset = pd.Series(times[0][1]).dropna().median()
         frame = pd.DataFrame({header: cells.per_row() for header, cells in periods.columns.items()})
         frame["start"], frame["end"] = (self.instants(*each) for each in times)
-        self.undated = int(frame["start"].isna().sum())
+        frame["place"] = frame.get("place", IN_ICU)
+        self.undated = int((frame["start"].isna() & (frame["place"] == IN_ICU)).sum())
         self.frame = _joined(frame.dropna(subset="start"))
         if self.frame.empty:
             raise Refusal(f"{name}: no ICU stay has a date and time of admission.")
@@ -81,13 +84,19 @@ def _moments(
 def _joined(periods: pd.DataFrame) -> pd.DataFrame:
     """One row for periods that touch or overlap, in order of owner and time."""
     periods = periods.sort_values(["owner", "start", "end"], ignore_index=True)
-    owner = periods["owner"]
-    # A period that was never closed ends where the next begins.
-    ends = periods["end"].fillna(periods["start"].groupby(owner).shift(-1))
+    # A period that was never closed ends where the next of its hospital stay begins.
+    following = periods.groupby(["owner", "hospital_stay"])[["start", "admitted_at"]].shift(-1)
+    unclosed = periods["end"].isna() & following["start"].notna()
+    periods.loc[unclosed, "end"] = following["start"]
+    periods.loc[unclosed, "discharged_at"] = following["admitted_at"]
+    periods = periods[periods["place"] != ELSEWHERE]
+    owner, ends = periods["owner"], periods["end"]
     reached = ends.groupby(owner).cummax().groupby(owner).shift()
-    opens = ~(periods["start"] <= reached + TRANSFER_HOURS * HOUR)
-    opens |= periods["stay_id"] != periods["stay_id"].shift()
-    inside = periods.pop("excursion") != "True" if "excursion" in periods else owner.notna()
+    # Two encounters that each have a number are one stay only if nothing lies between them.
+    slack = TRANSFER_HOURS * HOUR * (periods["stay_id"] == periods["stay_id"].shift())
+    opens = ~(periods["start"] <= reached + slack)
+    opens |= periods["hospital_stay"] != periods["hospital_stay"].shift()
+    inside = periods.pop("place") == IN_ICU
     stay = opens.cumsum()[inside]
     last = ends[inside].fillna(np.inf).groupby(stay).idxmax()
     stays = periods[inside][~stay.duplicated()].reset_index(drop=True)

@@ -9,12 +9,14 @@ import pandas as pd
 import pyarrow as pa
 
 from icu_models.readers.exchange.stays import HOUR, Stays
+from icu_models.readers.labels import label_of
 from icu_models.readers.sheets.cells import Cells
 from icu_models.readers.sheets.formats import frame_sheet
 from icu_models.readers.sheets.sheet import Sheet
 from icu_models.variables.dictionary import VARIABLES
 
 ENTRIES_PER_BATCH = 1_500_000
+WEIGHT_HOURS = 30 * 24
 IDS = ["patient_id", "stay_id"]
 
 
@@ -25,11 +27,13 @@ class Translation:
         self._tables: list[tuple[Sheet, pd.DataFrame]] = []
         self._count(stays.name, "ICU stays with no time of admission", stays.undated)
 
-    def add(self, source: Sheet, entries: pd.DataFrame) -> None:
+    def add(self, source: Sheet, entries: pd.DataFrame) -> pd.DataFrame:
         """`entries` are indexed by their rows in `source`.
 
         They have `owner`, `start` and perhaps `end`, in seconds, and the columns of a long table.
+        They come back with their `stay`, which is -1 for none.
         """
+        entries = _with_earlier_weights(entries, self.stays)
         start = entries["start"].to_numpy(float)
         end = entries["end"].to_numpy(float) if "end" in entries else None
         stay, start = self.stays.find(entries["owner"], start, end)
@@ -42,6 +46,7 @@ class Translation:
         self._count(source.name, "entries with no time of day", untimed)
         self._count(source.name, "entries in no ICU stay", (stay < 0).sum() - untimed)
         self._tables.append((replace(source, columns={}, notes=()), placed))
+        return placed
 
     def none_at_first(self, source: Sheet, owners: Iterable[str], treatments: list[str]) -> None:
         """Silence means no treatment, for those whose record would show it."""
@@ -77,3 +82,24 @@ class Translation:
     def _count(self, name: str, what: str, count: int) -> None:
         if count:
             self.notes.append(f"{name}: left out {what}: {count:,}.")
+
+
+def _with_earlier_weights(entries: pd.DataFrame, stays: Stays) -> pd.DataFrame:
+    """A stay with no weight of its own takes the last before it: doses and urine need one."""
+    names = entries["variable"].unique() if "variable" in entries else []
+    if not (names := [name for name in names if label_of(name, stays.mapping).name == "weight"]):
+        return entries
+    weights = entries[entries["variable"].isin(names) & entries["start"].notna()]
+    weights = weights[weights["status"] == ""] if "status" in weights else weights
+    weighed, _ = stays.find(weights["owner"], weights["start"].to_numpy(float), None)
+    earlier = pd.merge_asof(
+        stays.frame[["owner", "start"]].drop(weighed[weighed >= 0]).sort_values("start"),
+        weights.astype({"owner": "str"}).reset_index(names="row").sort_values("start"),
+        on="start",
+        by="owner",
+        tolerance=WEIGHT_HOURS * HOUR,
+    ).dropna(subset="row")
+    if earlier.empty:
+        return entries
+    earlier = earlier.astype({"row": int}).set_index("row").astype(entries.dtypes)
+    return pd.concat([entries, earlier.assign(end=np.nan) if "end" in entries else earlier])

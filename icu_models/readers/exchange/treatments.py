@@ -1,6 +1,7 @@
 """Drugs and urine as the dictionary's variables, by the names that record systems give them."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,19 @@ from icu_models.variables import drugs
 
 # With no stop recorded, as for any infusion.
 OPEN_RATE_HOURS = 24
+# Beside the databases' names: those of other countries, and of drugs that no model was trained on.
+INFUSED = {
+    **drugs.INFUSED,
+    "norepinephrine": r"nor.?(epi|adren)|levophed|arterenol",
+    "epinephrine": r"epinephe?rin|adrenalin|suprarenin",
+    "dopamine": "dopamin",
+    "phenylephrine": "phenylephrin|neo.?syn",
+    "angiotensin_ii": "^angiotensin$|angiotensin ii(?! receptor)|giapreza",
+    "other_vasopressor": "terlipressin",
+    "other_inotrope": "milrinon|isoprenalin|isoproterenol|levosimendan|enoximon",
+}
+LOCAL_FORM = re.compile(f"{drugs.LOCAL_FORM}|{drugs.LOCAL_ANAESTHETIC}|racepi|racemic", re.I)
+LOCAL_ROUTE = re.compile(f"{drugs.LOCAL_ROUTE}|nebuli|respiratory tract|nasal", re.I)
 IRRIGANT = r"irrigant.*\bin\b|irrigation.urine"
 IRRIGATED = r"irrigant.*urine|urine.*irrigant"
 URINE = (
@@ -29,14 +43,16 @@ def drug_entries(given: pd.DataFrame, mapping: Mapping) -> pd.DataFrame:
     ours = {name: variables_of(name) for name in names.unique() if not mapping.match(name)}
     stopped = pd.to_numeric(given["value"].astype(object), errors="coerce") == 0
     ordered = given.assign(name=names).reset_index(drop=True).sort_values("start", kind="stable")
-    following = ordered.groupby(["owner", "name"], observed=True)["start"].shift(-1).sort_index()
+    ordered = ordered[ordered["status"] == ""]  # an entry in error does not end the one before
+    following = ordered.groupby(["owner", "name"], observed=True)["start"].shift(-1)
+    following = following.reindex(range(len(given)))
     until = given["end"].fillna(following.set_axis(given.index))
     until = until.fillna(given["start"] + OPEN_RATE_HOURS * HOUR)
     parts = [given[~names.isin([name for name in ours if ours[name]])]]
     for variable in dict.fromkeys(one for found in ours.values() for one in found):
         rows = names.isin([name for name in ours if variable in ours[name]]).to_numpy()
         entries = given.assign(medication=variable)
-        if variable not in drugs.INFUSED or variable == "sedated":
+        if variable not in INFUSED or variable == "sedated":
             rows = rows & ~stopped.to_numpy()
             lasts = drugs.WAKING_HOURS * HOUR
             entries = entries.assign(value="yes", unit="", end=until + lasts)
@@ -44,11 +60,12 @@ def drug_entries(given: pd.DataFrame, mapping: Mapping) -> pd.DataFrame:
     return pd.concat(parts).astype({"medication": "str", "value": "str", "unit": "str"})
 
 
+@lru_cache(maxsize=4096)
 def variables_of(name: str) -> list[str]:
     """What giving a drug of this name says: dexmedetomidine sedates, and treats delirium."""
-    if re.search(f"{drugs.LOCAL_FORM}|{drugs.LOCAL_ANAESTHETIC}", name, re.I):
+    if LOCAL_FORM.search(name):
         return []
-    infused = [drug for drug, pattern in drugs.INFUSED.items() if re.search(pattern, name, re.I)]
+    infused = [drug for drug, pattern in INFUSED.items() if re.search(pattern, name, re.I)]
     others = {"antibiotic": drugs.ANTIBIOTIC, "delirium_drug": drugs.DELIRIUM}
     return infused[:1] + [
         kind for kind, pattern in others.items() if re.search(pattern, name, re.I)

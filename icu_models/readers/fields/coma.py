@@ -3,6 +3,7 @@
 import re
 
 from icu_models.readers.fields.field import Field
+from icu_models.variables.codes import gcs_points
 
 _TUBE = r"(?:t|nt|ett|tube|trach|intubated)"
 _TOTAL_WITH_TUBE = re.compile(rf"(\d+) ?\(?{_TUBE}\)?", re.I)
@@ -25,6 +26,7 @@ def spell_out_coma(field: Field) -> dict[str, str]:
     if field.name == "gcs":
         return plain | _summed_parts(texts) | _intubated_totals(field)
     plain |= {t: m[1] for t in texts if (m := re.fullmatch(r"[EVM]?(\d)(?:[ :=-]+[A-Za-z ]+)?", t))}
+    plain = {t: str(n) for t in texts if (n := gcs_points(field.name, t))} | plain
     if field.name == "gcs_verbal":
         plain |= {text: "1" for text in texts if re.fullmatch(rf"(?i)v?1? ?{_TUBE}", text)}
     return plain

@@ -48,7 +48,8 @@ def ask_for_timelines(hidden: bool) -> Dataset | None:
         if not loaded:
             st.markdown(INTRODUCTION)
         examples = {} if loaded else EXAMPLES
-        dataset = ask_for_data(DATA, "Timeline files", examples=examples, hidden=hidden)
+        label = "Timeline files (CSV, Excel, Parquet, FHIR, CLIF)"
+        dataset = ask_for_data(DATA, label, examples=examples, hidden=hidden)
     if dataset and not isinstance(dataset.records, Timelines):
         st.info(
             "This is an admission table, with one row per stay. A trajectory needs a timeline: "

@@ -1,5 +1,7 @@
 """Made-up CLIF tables."""
 
+import io
+
 import pandas as pd
 import pytest
 
@@ -99,3 +101,77 @@ def test_a_table_of_ones_own_joins_by_stay():
 def test_what_is_lacking_is_named(tables, cause):
     with pytest.raises(Refusal, match=cause):
         read(files(**tables))
+
+
+DRUG = "admin_dttm,med_category,med_dose,med_dose_unit,mar_action_category"
+
+
+def cardiovascular(given):
+    return icu_models.score(given, details=True)["sofa_cardiovascular_points"][0]
+
+
+@pytest.mark.parametrize("ids", ["int64", "float64", "str"])
+@pytest.mark.parametrize("zone", [None, "UTC", "America/Chicago"])
+def test_parquet_is_read_whatever_its_types(ids, zone):
+    def parquet(file):
+        table = pd.read_csv(io.BytesIO(file.data))
+        key = table["hospitalization_id"] + 20_000_000
+        table["hospitalization_id"] = key if "adt" in file.name else key.astype(ids)
+        for column in table.filter(like="_dttm"):
+            table[column] = pd.to_datetime(table[column], utc=True).dt.tz_convert(zone)
+        numbers = dict.fromkeys(table.filter(regex="_value$|_dose$"), "float32")
+        return Upload(file.name.replace("csv", "parquet"), table.astype(numbers).to_parquet())
+
+    drugs = f"{DRUG}\n2024-03-01 09:00Z,Norepinephrine,0.1,mcg/kg/min,Start"
+    given = files(medication_admin_continuous=drugs, crrt_therapy="recorded_dttm")
+    table = icu_models.score(list(map(parquet, given)), details=True)
+    assert table["stay_id"].tolist() == ["20000007", "20000007-2"]
+    assert (table["saps2_heart_rate_value"][0], table["sofa_cardiovascular_points"][0]) == (125, 3)
+    assert table["died"].tolist() == [1, 1]
+
+
+def test_an_id_that_was_saved_as_a_float_is_the_same_id():
+    given = [
+        Upload(file.name, file.data.replace(b"\n07,", b"\n7," if "adt" in file.name else b"\n7.0,"))
+        for file in files()
+    ]
+    assert icu_models.score(given, details=True)["saps2_heart_rate_value"].tolist() == [125, 35]
+
+
+def test_tables_with_nothing_to_read_change_nothing():
+    row = "\n2024-03-01 09:00Z,"
+    idle = {
+        "labs": f"lab_collect_dttm,lab_category,lab_value_numeric{row}crp,9",
+        "medication_admin_continuous": f"{DRUG}{row}heparin,,,verify",
+        "medication_admin_intermittent": DRUG,
+        "respiratory_support": f"recorded_dttm,device_category{row}Other",
+        "ecmo_mcs": f"recorded_dttm,device_category{row}",
+        "output": f"recorded_dttm,output_group,output_volume{row}gi,50",
+        "input": "recorded_dttm,input_category,input_volume",
+        "patient": "patient_id,sex_category",
+    }
+    assert icu_models.score(files(**idle))["saps2"].equals(icu_models.score(files())["saps2"])
+
+
+def test_an_icu_row_with_no_end_lasts_until_the_next_row():
+    stays = read(files(adt=ADT.replace("23:00Z,2024-03-03 08:00Z", "23:00Z,"))).stays
+    assert stays["discharged_at"].dt.day.tolist() == [3, 7]
+
+
+@pytest.mark.parametrize(
+    ("columns", "row", "points"),
+    [
+        ("", "norepinephrine,,,start", 3),
+        (",med_route_category", "epinephrine,5,mg/hr,start,inhaled", 0),
+        (",mar_action_group", "epinephrine,0.2,mcg/kg/min,other,not_administered", 0),
+    ],
+)
+def test_a_drug_is_neither_lost_nor_invented(columns, row, points):
+    drugs = f"{DRUG}{columns}\n2024-03-01 09:00Z,{row}"
+    assert cardiovascular(files(medication_admin_continuous=drugs)) == points
+
+
+def test_a_weight_from_the_ward_converts_a_dose():
+    vitals = f"{TABLES['vitals']}\n2024-02-25 09:00Z,weight_kg,80"
+    drugs = f"{DRUG}\n2024-03-01 09:00Z,norepinephrine,16,mcg/min,start"
+    assert cardiovascular(files(vitals=vitals, medication_admin_continuous=drugs)) == 4

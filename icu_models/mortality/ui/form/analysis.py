@@ -12,7 +12,7 @@ from icu_models.mortality.scoring import Scored, score_records
 from icu_models.mortality.ui.form.fields import GAS, Field
 from icu_models.mortality.ui.form.reading import Reading, read_entry
 from icu_models.mortality.ui.form.state import Entry, Origin
-from icu_models.variables.dictionary import VASOPRESSORS
+from icu_models.variables.dictionary import DRUGS
 
 REQUIRED = ("age", "admission_type")
 # A change to a field makes a file's value obsolete in the first-day columns named after it, and
@@ -23,7 +23,7 @@ _OUTDATED_BY = {
     "dialyses": ("renal_replacement",),
     **dict.fromkeys(
         ("dose", "equivalent", "catecholamines", "alone", "no_stop", "push_only"),
-        (*VASOPRESSORS, "dobutamine"),
+        DRUGS,
     ),
 }
 

@@ -74,6 +74,7 @@ FIELDS = {field.name: field for field in (
     *map(_dose, ("norepinephrine", "epinephrine", "dopamine", "dobutamine")),
     *map(_dose, ("vasopressin", "phenylephrine", "metaraminol", "angiotensin_ii")),
     _flag("other_vasopressor", "Any other vasopressor"),
+    _flag("other_inotrope", "Milrinone or another inotrope"),
     _flag("ventilated", "Ventilated, or on NIV or CPAP"),
     _flag("ecmo", "ECMO for the lungs"),
     *map(_flag, ("chronic_organ_failure", "acute_renal_failure", "renal_replacement")),

@@ -75,7 +75,8 @@ COMPARISON = Layout(
     folded=(
         _group("Other vasopressors, highest dose", "left", _RARER_DRUGS),
         _group("For SOFA-2", "right",
-               "spo2 weight high_flow_oxygen ecmo mechanical_circulatory_support delirium_drug"),
+               "spo2 weight high_flow_oxygen ecmo mechanical_circulatory_support delirium_drug",
+               "other_inotrope"),
     ),
 )
 # fmt: on

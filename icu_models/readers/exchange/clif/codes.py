@@ -40,7 +40,7 @@ ECMO = r"ecmo|\bv ?(v|a|av|v a)\b"
 CIRCULATORY = r"iabp|impella|vad\b|tandem|ivac|heartware|\bhmii|\b(la|v)?v ?av?\b"
 
 STOPS = ("stop", "stopped", "paused", "held", "hold")
-NOT_GIVEN = ("notgiven",)
+NOT_GIVEN = ("notgiven", "notadministered")
 # Where an ICU patient goes and comes back from, within one stay.
 EXCURSIONS = ("procedural", "radiology", "dialysis")
 NO_OUTCOME = ("", "stilladmitted", "missing", "other")

@@ -105,7 +105,7 @@ def breathing(table: ClifTable, stays: Stays, _: Tables) -> pd.DataFrame:
             ("high_flow_oxygen", codes.HIGH_FLOW),
         )
     ]
-    settings = rows[rows["value"] != ""].assign(variable="fio2", end=ends)
+    settings = rows.assign(variable="fio2", end=ends)[rows["value"] != ""]
     return pd.concat([*states, settings]).drop(columns="device")
 
 
@@ -135,14 +135,19 @@ def pumps(table: ClifTable, stays: Stays, _: Tables) -> pd.DataFrame:
 def _drugs(table: ClifTable, stays: Stays) -> pd.DataFrame:
     table.require("med_category", "med_dose")
     action = table.category("mar_action_category")
-    return table.entries(
+    stops, dose = action.isin(codes.STOPS), table.written("med_dose")
+    withheld = action.isin(codes.NOT_GIVEN) | table.category("mar_action_group").isin(
+        codes.NOT_GIVEN
+    )
+    rows = table.entries(
         stays,
         "admin_dttm",
         medication=table.text("med_category", lambda name: name.replace("_", " ")),
-        value=table.written("med_dose").mask(action.isin(codes.STOPS), "0"),
+        value=dose.mask((dose == "") & (action == "start"), "yes").mask(stops, "0"),
         unit=table.text("med_dose_unit"),
-        status=pd.Series(np.where(action.isin(codes.NOT_GIVEN), "not given", ""), action.index),
+        status=pd.Series(np.where(withheld & ~stops, "not given", ""), action.index),
     )
+    return rows[~treatments.named(table.text("med_route_category"), treatments.LOCAL_ROUTE.pattern)]
 
 
 def infusions(table: ClifTable, stays: Stays, _: Tables) -> pd.DataFrame:
@@ -155,7 +160,7 @@ def doses(table: ClifTable, stays: Stays, _: Tables) -> pd.DataFrame:
     given = _drugs(table, stays)
     given["value"] = given["value"].mask(given["value"] == "", "yes")
     fluid = table.category("med_category").isin(codes.BOLUS_FLUIDS)
-    is_bolus = fluid & (table.category("med_dose_unit") == "ml")
+    is_bolus = (fluid & (table.category("med_dose_unit") == "ml"))[given.index]
     given["medication"] = given["medication"].astype("str").mask(is_bolus, "fluid_bolus")
     return treatments.drug_entries(given.assign(end=given["start"]), stays.mapping)
 

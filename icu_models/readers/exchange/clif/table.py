@@ -46,7 +46,11 @@ class ClifTable:
 
     def text(self, header: str, rewrite: Callable[[str], str] = str) -> pd.Series:
         cells = self._cells(header)
-        codes, texts = pd.factorize(np.array([rewrite(text) for text in cells.texts], object))
+        # A column of whole numbers with a gap in it is saved by pandas as 7.0.
+        plain = (
+            (t.removesuffix(".0") for t in cells.texts) if header.endswith("_id") else cells.texts
+        )
+        codes, texts = pd.factorize(np.array([rewrite(text) for text in plain], object))
         categories = pd.Categorical.from_codes(codes[cells.codes], pd.Index(texts, dtype="str"))
         return pd.Series(categories, self.sheet.rows)
 

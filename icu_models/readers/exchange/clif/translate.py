@@ -1,5 +1,6 @@
 """CLIF's tables as a table of stays, and a long table for each of the others."""
 
+import numpy as np
 import pandas as pd
 
 from icu_models.errors import Refusal
@@ -7,7 +8,7 @@ from icu_models.progress import track
 from icu_models.readers.exchange.clif import codes
 from icu_models.readers.exchange.clif.entries import TRANSLATORS, Tables
 from icu_models.readers.exchange.clif.table import ClifTable
-from icu_models.readers.exchange.stays import Stays
+from icu_models.readers.exchange.stays import ELSEWHERE, EXCURSION, IN_ICU, Stays
 from icu_models.readers.exchange.translation import Translation
 from icu_models.readers.files import Member
 from icu_models.readers.mapping import Mapping
@@ -63,9 +64,10 @@ def _icu_periods(tables: Tables) -> pd.DataFrame:
         hospital=adt.text("hospital_id"),
     )
     place = adt.category("location_category")
-    periods["excursion"] = place.isin(codes.EXCURSIONS)
-    periods = periods[(place == "icu") | periods["excursion"]].astype("str")
-    if periods["excursion"].eq("True").all():
+    away = np.where(place.isin(codes.EXCURSIONS), EXCURSION, ELSEWHERE)
+    periods["place"] = np.where(place == "icu", IN_ICU, away)
+    periods = periods[owner.isin(owner[place == "icu"])].astype("str")
+    if periods.empty:
         raise Refusal(f"{adt.sheet.name} has no row whose location_category is icu.")
     return _with_patients(periods, tables)
 
@@ -76,7 +78,7 @@ def _with_patients(periods: pd.DataFrame, tables: Tables) -> pd.DataFrame:
             return pd.Series("", keys.index, "str")
         tables[name].require(key)
         known = dict(zip(tables[name].text(key), tables[name].text(header), strict=True))
-        return keys.map(known).fillna("").astype("str")
+        return keys.map(known).astype("str").fillna("")
 
     stay = ("hospitalization", "hospitalization_id", periods["owner"])
     person = ("patient", "patient_id", looked_up(*stay, "patient_id"))

@@ -1,8 +1,10 @@
 """The resources of Bundles and NDJSON files, with their references resolved among them."""
 
+import hashlib
 import io
 from collections.abc import Iterator
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
+from urllib.parse import unquote
 
 from msgspec import DecodeError, Raw, ValidationError, json
 
@@ -10,6 +12,7 @@ from icu_models.errors import Refusal
 from icu_models.progress import track
 from icu_models.readers import limits, memory
 from icu_models.readers.exchange.fhir.resources import (
+    READ,
     AnyResource,
     Bundle,
     Encounter,
@@ -18,14 +21,14 @@ from icu_models.readers.exchange.fhir.resources import (
     Reference,
     Referred,
 )
+from icu_models.readers.exchange.recognise import is_ndjson
 from icu_models.readers.files import Member
 
 Wanted = TypeVar("Wanted", bound=Referred)
 
 _TYPE = json.Decoder(AnyResource)
-_DECODERS = {
-    kind.__name__: json.Decoder(kind) for kind in (Bundle, *get_args(Event), *get_args(Referred))
-}
+_DECODERS = {kind.__name__: json.Decoder(kind) for kind in READ}
+DEEPEST_PART = 8  # a bed in a room in a ward; `partOf` may also run in a circle
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -52,22 +55,38 @@ class Export:
         self, reference: Reference | None, kind: type[Wanted], contained: tuple[Raw, ...] = ()
     ) -> Wanted | None:
         target = reference.reference if reference else ""
-        found: Any = self._referred.get(key_of(target))
+        found: Any = self._referred.get(key_of(reference, kind.__name__))
         if target.startswith("#"):
             inner = (_decoded(raw, "A contained resource") for raw in contained)
             found = next((one for one in inner if getattr(one, "id", "") == target[1:]), None)
         return found if isinstance(found, kind) else None
 
-    def patient_key(self, subject: Reference | None) -> str:
+    def outermost(self, encounter: Encounter) -> Encounter:
+        """The hospital stay that an encounter says it is part of, or else itself."""
+        for _ in range(DEEPEST_PART):
+            key = key_of(encounter.part_of, "Encounter")
+            # Files of one patient each may reuse an encounter's id.
+            parent = self.encounters.get((key, key_of(encounter.subject, "Patient")))
+            if not (parent := parent or self.resolve(encounter.part_of, Encounter)):
+                break
+            encounter = parent
+        return encounter
+
+    def owner(self, resource: Event | Encounter) -> str:
         """One text for all the ways in which a patient is referred to."""
-        patient = self.resolve(subject, Patient)
-        if patient and patient.id:
-            return patient.id
-        return key_of(subject.reference if subject else "").removeprefix("Patient/")
+        patient = self.resolve(resource.subject, Patient)
+        if key := patient.id if patient else key_of(resource.subject, "Patient"):
+            # A search may be by name and birth date.
+            return hashlib.sha256(key.encode()).hexdigest()[:16] if "?" in key else _id_in(key)
+        if isinstance(resource, Encounter):
+            stay = self.outermost(resource)
+            return self.owner(stay) if stay.subject and stay.subject.reference else stay.id
+        encounter = self.resolve(resource.encounter, Encounter)
+        return self.owner(encounter) if encounter else ""
 
     def _read(self, file: Member) -> None:
         self._file, self._row = file.name, 0
-        if ".ndjson" in file.filename.lower():
+        if is_ndjson(file):
             for number, line in enumerate(io.BytesIO(file.read()), start=1):
                 if line := line.removeprefix(BYTE_ORDER_MARK).strip():
                     self._row = number - 1
@@ -96,38 +115,58 @@ class Export:
         """The latest version stands. Hand-made files reuse ids, so more than the id must match."""
         identity = (type(event), event.id or url or self._count, *_about(event))
         earlier = self._events.get(identity)
-        if not earlier or _updated(event) >= _updated(earlier[2]):
+        if not (earlier and earlier[2].updated > event.updated):
             self._events[identity] = (self._file, self._row, event)
 
     def _add_referred(self, resource: Referred, url: str, where: str) -> None:
-        key = f"{type(resource).__name__}/{resource.id}" if resource.id else url
-        born = {getattr(one, "birth_date", "") for one in (self._referred.get(key), resource)}
-        if len(born - {""}) > 1:
-            raise Refusal(f"{where}: two different patients have one id. Give them apart.")
-        self._referred |= {name: resource for name in (key, key_of(url)) if name}
+        kind = type(resource).__name__
+        if isinstance(resource, Patient):
+            resource.id = resource.id or _id_in(url) or f"patient {self._count}"
+        key = f"{kind}/{resource.id}" if resource.id else url or where
+        if earlier := self._referred.get(key):
+            if len({earlier.essence, resource.essence} - {""}) > 1:
+                raise Refusal(f"{where}: two different {kind}s have one id. Give them apart.")
+            if earlier.updated > resource.updated:
+                return
+        names = [key, key_of(Reference(url), kind)]
+        names += [key_of(Reference(identifier=one), kind) for one in resource.identifier]
+        self._referred |= dict.fromkeys(filter(None, names), resource)
         if isinstance(resource, Encounter):
-            subject = resource.subject.reference if resource.subject else ""
-            self.encounters[key or where, subject] = resource
+            self.encounters[key, key_of(resource.subject, "Patient")] = resource
 
 
 def _about(event: Event) -> Iterator[object]:
     """Whose it is, what it is and when it began."""
-    yield event.subject and event.subject.reference
+    yield key_of(event.subject, "Patient") or key_of(event.encounter, "Encounter")
     for name in ("code", "medication_codeable_concept"):
         yield (concept := getattr(event, name, None)) and concept.name
-    yield getattr(event, "effective_date_time", "")
+    for name in ("effective", "performed"):
+        period = getattr(event, f"{name}_period", None)
+        yield period.start if period else getattr(event, f"{name}_date_time", "")
 
 
-def _updated(event: Event) -> str:
-    return event.meta.last_updated if event.meta else ""
-
-
-def key_of(reference: str) -> str:
+def key_of(reference: Reference | None, kind: str) -> str:
     """
-    >>> key_of("https://example.org/fhir/Patient/7/_history/2"), key_of("urn:uuid:7")
-    ('Patient/7', 'urn:uuid:7')
+    >>> targets = "https://example.org/Patient/7/_history/2", "urn:uuid:7", "Patient?identifier=a|7"
+    >>> [key_of(Reference(target), "Patient") for target in targets]
+    ['Patient/7', 'Patient/7', 'Patient?identifier=a|7']
     """
-    return "/".join(reference.partition("/_history/")[0].split("/")[-2:])
+    if not reference:
+        return ""
+    if not (target := reference.reference):
+        number = reference.identifier
+        return (
+            f"{kind}?identifier={number.system}|{number.value}" if number and number.value else ""
+        )
+    if "?" in target:
+        return f"{kind}?{unquote(target.partition('?')[2])}"
+    if target.startswith("urn:uuid:"):
+        return f"{kind}/{_id_in(target)}"
+    return "/".join(target.partition("/_history/")[0].split("/")[-2:])
+
+
+def _id_in(key: str) -> str:
+    return key.rpartition("/")[2].removeprefix("urn:uuid:")
 
 
 def _checked(data: bytes, name: str) -> bytes:

@@ -1,5 +1,7 @@
 """The parts of FHIR R4's resources that are read. Names and addresses are never decoded."""
 
+from datetime import UTC, datetime
+
 from msgspec import Raw, Struct, field
 
 
@@ -42,12 +44,30 @@ class Identifier(Element):
 
 class Reference(Element):
     reference: str = ""
+    identifier: Identifier | None = None
     display: str = ""
 
 
 class Period(Element):
     start: str = ""
     end: str = ""
+
+    @property
+    def began(self) -> float:
+        return _seconds(self.start)
+
+    @property
+    def ended(self) -> float:
+        return _seconds(self.end)
+
+
+def _seconds(text: str) -> float:
+    """Only to put periods in order. NaN, which is in no order, where there is no date."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        return float("nan")
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
 class Quantity(Element):
@@ -67,17 +87,42 @@ class Meta(Element):
     last_updated: str = ""
 
 
-class Patient(Element):
+class Resource(Element):
     id: str = ""
+    meta: Meta | None = None
+
+    @property
+    def updated(self) -> float:
+        return _seconds(self.meta.last_updated if self.meta else "")
+
+
+class Referred(Resource):
     identifier: tuple[Identifier, ...] = ()
+
+    @property
+    def essence(self) -> str:
+        """What two versions of one resource agree on."""
+        return ""
+
+
+class Event(Resource):
+    status: str = ""
+    subject: Reference | None = None
+    encounter: Reference | None = None
+
+
+class Patient(Referred):
     gender: str = ""
     birth_date: str = ""
     deceased_boolean: bool | None = None
     deceased_date_time: str = ""
 
+    @property
+    def essence(self) -> str:
+        return self.birth_date
 
-class Location(Element):
-    id: str = ""
+
+class Location(Referred):
     name: str = ""
     type: tuple[Concept, ...] = ()
     part_of: Reference | None = None
@@ -85,6 +130,7 @@ class Location(Element):
 
 class Placement(Element):
     location: Reference
+    physical_type: Concept | None = None
     status: str = ""
     period: Period | None = None
 
@@ -93,10 +139,8 @@ class Hospitalization(Element):
     discharge_disposition: Concept | None = None
 
 
-class Encounter(Element):
-    id: str = ""
+class Encounter(Referred):
     status: str = ""
-    identifier: tuple[Identifier, ...] = ()
     kind: Coding | None = field(default=None, name="class")
     type: tuple[Concept, ...] = ()
     service_type: Concept | None = None
@@ -105,6 +149,15 @@ class Encounter(Element):
     location: tuple[Placement, ...] = ()
     part_of: Reference | None = None
     hospitalization: Hospitalization | None = None
+
+    @property
+    def class_code(self) -> str:
+        return self.kind.code or self.kind.display if self.kind else ""
+
+    @property
+    def disposition(self) -> list[str]:
+        went = self.hospitalization and self.hospitalization.discharge_disposition
+        return went.names if went else []
 
 
 class Component(Element):
@@ -116,11 +169,14 @@ class Component(Element):
     value_boolean: bool | None = None
 
 
-class Observation(Component):
-    meta: Meta | None = None
-    id: str = ""
-    status: str = ""
-    subject: Reference | None = None
+class Observation(Event):
+    # Its own value is laid out as a component's is.
+    code: Concept | None = None
+    value_quantity: Quantity | None = None
+    value_codeable_concept: Concept | None = None
+    value_string: str = ""
+    value_integer: int | None = None
+    value_boolean: bool | None = None
     effective_date_time: str = ""
     effective_instant: str = ""
     effective_period: Period | None = None
@@ -130,28 +186,36 @@ class Observation(Component):
     contained: tuple[Raw, ...] = ()
 
 
-class Specimen(Element):
-    id: str = ""
+class Specimen(Referred):
     type: Concept | None = None
 
+    @property
+    def essence(self) -> str:
+        return self.type.name if self.type else ""
 
-class Medication(Element):
-    id: str = ""
+
+class Ingredient(Element):
+    item_codeable_concept: Concept | None = None
+
+
+class Medication(Referred):
     code: Concept | None = None
-    identifier: tuple[Identifier, ...] = ()
+    ingredient: tuple[Ingredient, ...] = ()
+
+    @property
+    def essence(self) -> str:
+        return self.code.name if self.code else ""
 
 
 class Dosage(Element):
+    route: Concept | None = None
     dose: Quantity | None = None
     rate_quantity: Quantity | None = None
     rate_ratio: Ratio | None = None
 
 
-class MedicationAdministration(Element):
-    meta: Meta | None = None
-    id: str = ""
-    status: str = ""
-    subject: Reference | None = None
+class MedicationAdministration(Event):
+    encounter: Reference | None = field(default=None, name="context")
     medication_codeable_concept: Concept | None = None
     medication_reference: Reference | None = None
     effective_date_time: str = ""
@@ -160,11 +224,7 @@ class MedicationAdministration(Element):
     contained: tuple[Raw, ...] = ()
 
 
-class Procedure(Element):
-    meta: Meta | None = None
-    id: str = ""
-    status: str = ""
-    subject: Reference | None = None
+class Procedure(Event):
     code: Concept | None = None
     performed_date_time: str = ""
     performed_period: Period | None = None
@@ -183,5 +243,4 @@ class AnyResource(Element):
     resource_type: str
 
 
-Event = Observation | MedicationAdministration | Procedure
-Referred = Patient | Encounter | Location | Specimen | Medication
+READ = (Bundle, *Event.__subclasses__(), *Referred.__subclasses__())

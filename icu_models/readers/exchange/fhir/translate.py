@@ -1,69 +1,100 @@
 """A FHIR export as a table of stays, and long tables for each file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from icu_models.readers.exchange import treatments
+from icu_models.readers.exchange.fhir import medications, observations, procedures
 from icu_models.readers.exchange.fhir.encounters import icu_periods
-from icu_models.readers.exchange.fhir.entries import DID_NOT_HAPPEN, Entry, entries_of
+from icu_models.readers.exchange.fhir.entries import Entry
 from icu_models.readers.exchange.fhir.export import Export
 from icu_models.readers.exchange.fhir.resources import Event
 from icu_models.readers.exchange.stays import Stays
 from icu_models.readers.exchange.translation import Translation
 from icu_models.readers.files import Member
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.sheets.cells import as_text
+from icu_models.readers.question import Question
 from icu_models.readers.sheets.formats import frame_sheet
 
-# What a patient with any resource of a type did not have, unless one says so.
-SHOWN_BY = {
-    "MedicationAdministration": ["norepinephrine", "sedated"],
-    "Procedure": ["ventilated", "renal_replacement"],
+# "Stopped" and "on-hold" are absent: in FHIR they mean that it ran, and was then halted.
+DID_NOT_HAPPEN = {
+    "cancelled": "cancelled",
+    "entered-in-error": "entered in error",
+    "not-done": "not given",
+    "preparation": "not given",
+}
+
+
+class Translator(NamedTuple):
+    entries: Callable[[Any, Export], Iterator[Entry]]  # of one resource
+    together: Callable[[pd.DataFrame, Mapping], pd.DataFrame]  # what takes all of a file's
+    shows: list[str]  # what a patient with any such resource did not have, unless one says so
+
+
+def _drug_entries(entries: pd.DataFrame, mapping: Mapping) -> pd.DataFrame:
+    return treatments.drug_entries(entries.rename(columns={"variable": "medication"}), mapping)
+
+
+TRANSLATORS = {
+    "Observation": Translator(observations.observed, observations.settled, []),
+    "MedicationAdministration": Translator(
+        medications.administered, _drug_entries, ["norepinephrine", "sedated"]
+    ),
+    "Procedure": Translator(
+        procedures.performed,
+        procedures.without_needless_intubations,
+        ["ventilated", "renal_replacement"],
+    ),
 }
 
 
 def translate_fhir(files: list[Member], mapping: Mapping) -> Translation:
     export = Export(files)
     stays = Stays("FHIR", frame_sheet("FHIR", icu_periods(export, mapping)), mapping)
-    translation = Translation(stays)
+    translation, unsited = Translation(stays), set()
     for name, events in export.events.items():
         entries = _entries(events, export)
         source = frame_sheet(name, entries[["start", "end"]])
         entries["start"], entries["end"] = stays.instants_in(source, "start", "end")
         for kind, rows in entries.groupby(entries.pop("kind")):
-            translation.add(source, _translated(str(kind), rows, mapping))
-            if kind in SHOWN_BY:
-                translation.none_at_first(source, rows["owner"].unique(), SHOWN_BY[kind])
+            translator = TRANSLATORS[str(kind)]
+            placed = translation.add(source, translator.together(rows, mapping))
+            counts = placed[(placed["stay"] >= 0) & (placed["status"] == "")]
+            if "medication" in counts:
+                _require_names(counts["medication"], name, mapping)
+            else:
+                unsited |= {
+                    n for n in counts["variable"].unique() if n.endswith(observations.NO_SITE)
+                }
+            if translator.shows:
+                translation.none_at_first(source, rows["owner"].unique(), translator.shows)
+    if asked := sorted(name for name in unsited if not mapping.match(name)):
+        raise observations.which_site(asked, mapping)
     return translation
+
+
+def _require_names(drugs: pd.Series, file: str, mapping: Mapping) -> None:
+    """Any of them may be a vasopressor."""
+    if (drugs == medications.UNNAMED).any() and not mapping.match(medications.UNNAMED):
+        raise Question(
+            file,
+            medications.UNNAMED,
+            "Some drugs are named only by Medication resources that are not among the files.",
+            "Export those too, or leave these drugs out.",
+            {"Leave these drugs out": (left_out := mapping.with_column(medications.UNNAMED, ""))},
+            left_out,
+        )
 
 
 def _entries(events: list[tuple[int, Event]], export: Export) -> pd.DataFrame:
     def rows() -> Iterator[tuple]:
         for row, event in events:
-            owner, status = export.patient_key(event.subject), DID_NOT_HAPPEN.get(event.status, "")
-            for entry in entries_of(event, export):
-                yield row, type(event).__name__, owner, status, *entry
+            kind, status = type(event).__name__, DID_NOT_HAPPEN.get(event.status, "")
+            owner = export.owner(event)
+            for entry in TRANSLATORS[kind].entries(event, export):
+                yield row, kind, owner, status, *entry
 
     columns = ["row", "kind", "owner", "status", *Entry._fields]
     return pd.DataFrame(rows(), columns=columns).astype("str").astype({"row": int}).set_index("row")
-
-
-def _translated(kind: str, entries: pd.DataFrame, mapping: Mapping) -> pd.DataFrame:
-    if kind == "MedicationAdministration":
-        return treatments.drug_entries(entries.rename(columns={"variable": "medication"}), mapping)
-    # An intubation has no end, so it counts only where no ventilation is charted.
-    ventilated = entries["owner"][
-        (entries["variable"] == "ventilated") & (entries["value"] == "yes")
-    ]
-    entries = entries[(entries["variable"] != "intubated") | ~entries["owner"].isin(ventilated)]
-    names, happened = entries["variable"], entries["status"] == ""
-    free = ~names.isin([name for name in names.unique() if mapping.match(name)])
-    irrigated = free & treatments.named(names, treatments.IRRIGATED)
-    instilled = entries[happened & treatments.named(names, treatments.IRRIGANT) & ~irrigated]
-    if irrigated.any():
-        net = treatments.less_irrigation(entries[irrigated], instilled)
-        entries.loc[irrigated, "value"] = list(map(as_text, net.tolist()))
-    urine = irrigated | free & treatments.named(names, treatments.URINE)
-    entries["source"] = names.where(urine, "")
-    return entries.assign(variable=names.mask(urine, "urine_output"))
