@@ -14,7 +14,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     SICULA.offer()
 data = ask_for_data(
     "validate-data",
-    "Past stays, with a `died` column",
+    "Past stays, with a `died` column, or as FHIR or CLIF",
     examples={"Example cohort": ASSETS / "examples" / "cohort.csv"},
     outcomes=True,
 )

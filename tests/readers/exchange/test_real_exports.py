@@ -64,7 +64,8 @@ def test_the_published_fhir_export_has_the_databases_stays_drugs_and_urine(share
     # The database knows only the year of birth.
     assert (source.stays["age"] - stays["age"]).isin([0, 1]).all()
 
-    doses = [f"{drug}_max" for drug in DRUGS]
+    # Milrinone is not read from the database.
+    doses = [f"{drug}_max" for drug in DRUGS if drug != "other_inotrope"]
     ours, theirs = first_day(records).iloc[order], first_day(source.chart.timelines)
     np.testing.assert_allclose(ours[doses].fillna(0), theirs[doses].fillna(0), atol=1e-3)
     assert (theirs[doses] > 0).any(axis=1).sum() > 40

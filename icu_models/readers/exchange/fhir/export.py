@@ -27,7 +27,7 @@ from icu_models.readers.files import Member
 Wanted = TypeVar("Wanted", bound=Referred)
 
 _TYPE = json.Decoder(AnyResource)
-_DECODERS = {kind.__name__: json.Decoder(kind) for kind in READ}
+_DECODERS: dict[str, json.Decoder[Any]] = {kind.__name__: json.Decoder(kind) for kind in READ}
 DEEPEST_PART = 8  # a bed in a room in a ward; `partOf` may also run in a circle
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 

@@ -243,4 +243,4 @@ class AnyResource(Element):
     resource_type: str
 
 
-READ = (Bundle, *Event.__subclasses__(), *Referred.__subclasses__())
+READ: tuple[type, ...] = (Bundle, *Event.__subclasses__(), *Referred.__subclasses__())
