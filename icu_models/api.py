@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from icu_models.clinical.horizon import bears_on_first_day
 from icu_models.mortality.model.sicula import SiculaModel
-from icu_models.mortality.scoring import score_records, score_tables
+from icu_models.mortality.scoring import chosen_scores, score_records, score_tables
 from icu_models.readers.batches import stacked
 from icu_models.readers.memory import require_room_for_all
 from icu_models.readers.read import read
@@ -24,6 +25,7 @@ def score(
     data: Any,
     *,
     hours: int = 24,
+    only: str | Sequence[str] = (),
     details: bool = False,
     model: FilePath | None = None,
     mapping: Any = None,
@@ -36,12 +38,18 @@ def score(
     >>> patient = pd.DataFrame({"age": [72], "admission_type": ["medical"], "gcs": [9]})
     >>> int(score(patient).loc[0, "saps2"])
     28
+    >>> list(score(patient, only="sofa2"))
+    ['patient_id', 'sofa2', 'missing', 'problem', 'notes']
     """
-    records = read(data, mapping=mapping, date_order=date_order, needs_outcome=False)
+    chosen = chosen_scores(_listed(only), model)
+    needed = bears_on_first_day if chosen else None
+    records = read(data, mapping=mapping, date_order=date_order, needs_outcome=False, needed=needed)
     fitted, must_yield = SiculaModel.load(_path(model)), _must_yield(data, records)
     if must_yield:
         require_measurements(records)
-    tables = score_tables(records, fitted, hours=hours, details=details, must_yield=must_yield)
+    tables = score_tables(
+        records, fitted, hours=hours, details=details, only=chosen, must_yield=must_yield
+    )
     return _with_report(stacked(tables), records.report.lines())
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from icu_models.cli.terminal import tell
 from icu_models.errors import Refusal
 from icu_models.readers import read as reader
+from icu_models.readers.exchange.recognise import Needed
 from icu_models.readers.memory import require_room_for_all
 from icu_models.readers.sources.combine import merge_reports
 from icu_models.readers.yields import require_measurements
@@ -42,7 +43,7 @@ def read_input(args: argparse.Namespace, *, hourly: bool = False) -> Records:
     return require_room_for_all(records, hourly=hourly)
 
 
-def read_batches(args: argparse.Namespace) -> Iterator[Records]:
+def read_batches(args: argparse.Namespace, needed: Needed | None = None) -> Iterator[Records]:
     """The input in groups of whole stays, so that a database never has to fit in memory."""
     reports = []
     for records in reader.read_batches(
@@ -51,6 +52,7 @@ def read_batches(args: argparse.Namespace) -> Iterator[Records]:
         date_order=args.date_order,
         outcomes=args.outcomes,
         needs_outcome=False,
+        needed=needed,
     ):
         reports.append(records.report)
         yield require_measurements(records)

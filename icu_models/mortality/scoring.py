@@ -1,6 +1,6 @@
 """Records to severity scores and mortality risks, one row per stay."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,8 +13,8 @@ from icu_models.clinical.contradictions import contradictions
 from icu_models.clinical.first_day import first_day
 from icu_models.clinical.rows import identifiers, only_where
 from icu_models.clinical.scores import caveats
-from icu_models.clinical.scores.registry import SCORES, score_all
-from icu_models.clinical.scores.score import Score
+from icu_models.clinical.scores.registry import SCORES
+from icu_models.clinical.scores.score import Published, Score
 from icu_models.errors import Refusal
 from icu_models.mortality.model.sicula import NO_PHYSIOLOGY, SiculaModel
 from icu_models.readers.batches import in_batches
@@ -33,16 +33,21 @@ class Scored:
     model: SiculaModel
     hours: int
     chart: Chart | None  # of a timeline
+    only: tuple[str, ...] = ()  # keys of published scores, to give these and nothing fitted
+
+    @property
+    def chosen(self) -> dict[str, Published]:
+        return {key: one for key, one in SCORES.items() if key in self.only or not self.only}
 
     @cached_property
     def scores(self) -> dict[str, Score]:
-        return score_all(self.first_day)
+        return {key: published.points(self.first_day) for key, published in self.chosen.items()}
 
     @cached_property
     def published(self) -> dict[str, np.ndarray]:
         """Each published score's total and, where it has an equation, its risk."""
         columns = {}
-        for key, published in SCORES.items():
+        for key, published in self.chosen.items():
             columns[key] = self.scores[key].total
             if published.equation:
                 columns[published.risk_column] = published.equation(columns[key], self.first_day)
@@ -64,7 +69,7 @@ class Scored:
     @cached_property
     def unscored(self) -> dict[str, np.ndarray]:
         reasons = caveats.unscored_values(self.first_day)
-        for published in SCORES.values():
+        for published in self.chosen.values():
             reasons |= published.unscored(self.first_day)
         return reasons
 
@@ -88,10 +93,13 @@ class Scored:
     def table(self) -> pd.DataFrame:
         """What `icu-models score` prints."""
         day, scored = self.first_day, self.refusals == ""
-        learned = self.model.risks(day, self.scores)
-        figures = self.published | {name: learned[name].to_numpy() for name in learned}
-        reasons = [self.no_risk, phrases.listed(self.doubts), phrases.listed(self.unscored)]
-        if self.chart:
+        figures = dict(self.published)
+        reasons = [phrases.listed(self.doubts), phrases.listed(self.unscored)]
+        if not self.only:
+            learned = self.model.risks(day, self.scores)
+            figures |= {name: learned[name].to_numpy() for name in learned}
+            reasons.insert(0, self.no_risk)
+        if self.chart and not self.only:
             extended = self.model.extended_risk(self.chart, day, self.hours)
             figures["extended_risk"] = extended["extended_risk"].to_numpy()
             figures["hours_observed"] = day["hours_observed"].to_numpy()
@@ -106,10 +114,10 @@ class Scored:
             {
                 **identifiers(self.records),
                 **{name: only_where(scored, values) for name, values in figures.items()},
-                "missing": phrases.listed(caveats.missing_inputs(day)),
+                "missing": phrases.listed(caveats.missing_inputs(day, self.chosen.values())),
                 "problem": problem,
                 "notes": np.where(scored, phrases.listed(self.notes), ""),
-                "model": self.model.name,
+                **({} if self.only else {"model": self.model.name}),
             },
             index=day.index,
         )
@@ -168,21 +176,44 @@ def _known(values: np.ndarray) -> np.ndarray:
     return np.where(values == DOSE_UNKNOWN, np.nan, values)
 
 
-def score_records(records: Records, *, hours: int = 24, model: SiculaModel | None = None) -> Scored:
+def chosen_scores(only: Sequence[str], model: object) -> tuple[str, ...]:
+    """The user's choice of published scores, checked before anything is read."""
+    if unknown := [key for key in only if key not in SCORES]:
+        raise Refusal(f"There is no score named {unknown[0]}. Choose from {', '.join(SCORES)}.")
+    if only and model:
+        raise Refusal("A model gives fitted risks, which --only leaves out. Drop one of the two.")
+    return tuple(only)
+
+
+def score_records(
+    records: Records,
+    *,
+    hours: int = 24,
+    model: SiculaModel | None = None,
+    only: tuple[str, ...] = (),
+) -> Scored:
     """Score every stay. `hours` sets the window of `extended_risk` alone."""
     if hours not in EXTENDED_WINDOWS:
         raise Refusal(f"extended_risk has a window of 24 or 48 hours, not {hours}.")
     chart = Chart(records) if isinstance(records, Timelines) else None
-    return Scored(records, first_day(records, chart), model or SiculaModel.load(), hours, chart)
+    return Scored(
+        records, first_day(records, chart), model or SiculaModel.load(), hours, chart, only
+    )
 
 
 def score_tables(
-    records: Records, model: SiculaModel, *, hours: int, details: bool, must_yield: bool = True
+    records: Records,
+    model: SiculaModel,
+    *,
+    hours: int,
+    details: bool,
+    only: tuple[str, ...] = (),
+    must_yield: bool = True,
 ) -> Iterator[pd.DataFrame]:
     """What `icu-models score` prints, a group of stays at a time."""
 
     def work(part: Records) -> tuple[pd.DataFrame, np.ndarray]:
-        scored = score_records(part, hours=hours, model=model)
+        scored = score_records(part, hours=hours, model=model, only=only)
         return scored.details() if details else scored.table, scored.refusals
 
     return in_batches(records, work, hourly=False, must_yield=must_yield)

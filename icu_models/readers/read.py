@@ -11,7 +11,7 @@ import pandas as pd
 from icu_models.errors import Refusal
 from icu_models.progress import track
 from icu_models.readers import memory
-from icu_models.readers.exchange.recognise import translated
+from icu_models.readers.exchange.recognise import Needed, translated
 from icu_models.readers.files import Member, Upload, members
 from icu_models.readers.mapping import FORMAT, Mapping
 from icu_models.readers.sheets.formats import frame_sheet, sheets_in
@@ -34,14 +34,16 @@ def read(
     date_order: str | None = None,
     outcomes: Sources | None = None,
     needs_outcome: bool = True,
+    needed: Needed | None = None,
 ) -> Records:
     """Read everything in `sources`, joined by stay. An ambiguity raises a `Question`.
 
     Without `needs_outcome`, an outcome that would need a question is left unread instead.
+    Of a CLIF or FHIR export, the measurements that are not `needed` may be passed over.
     """
     files, frames = _listed(sources)
     files, settled = _apart(files, _mapping(mapping, date_order))
-    groups = list(_groups(files, frames, settled, needs_outcome))
+    groups = list(_groups(files, frames, settled, needs_outcome, needed))
     records = groups[0] if len(groups) == 1 else concatenate(cast(list[Timelines], groups))
     (whole,) = _with_outcomes([records], outcomes, settled)
     return whole
@@ -54,13 +56,14 @@ def read_batches(
     date_order: str | None = None,
     outcomes: Sources | None = None,
     needs_outcome: bool = True,
+    needed: Needed | None = None,
 ) -> Iterator[Records]:
     """As `read`, but a hospital database comes in groups of stays, so that memory stays small."""
     files, frames = _listed(sources)
     files, settled = _apart(files, _mapping(mapping, date_order))
     groups = batches(files) if files and not frames else None
     return _with_outcomes(
-        groups or _groups(files, frames, settled, needs_outcome), outcomes, settled
+        groups or _groups(files, frames, settled, needs_outcome, needed), outcomes, settled
     )
 
 
@@ -94,7 +97,11 @@ def _listed(sources: Sources) -> tuple[list[Member], list[pd.DataFrame]]:
 
 
 def _groups(
-    files: list[Member], frames: list[pd.DataFrame], mapping: Mapping, needs_outcome: bool
+    files: list[Member],
+    frames: list[pd.DataFrame],
+    mapping: Mapping,
+    needs_outcome: bool,
+    needed: Needed | None,
 ) -> Iterator[Records]:
     """One group, unless a large export can be read a few stays at a time."""
     if files and (records := read_source(files)) is not None:
@@ -105,6 +112,8 @@ def _groups(
     try:
         taken = sum(len(file.data) for file in files)
         translation, files = translated(files, mapping) or (None, files)
+        if translation and needed:
+            translation.keep_only(needed)
         for own in translation.batches(whole=bool(files or frames)) if translation else [()]:
             with memory.within(taken=taken):
                 group = read_sheets(_sheets(files, frames, mapping, own), mapping, needs_outcome)

@@ -46,6 +46,18 @@ def test_every_row_stays_in_the_output_with_a_score_or_a_reason(admissions, caps
     assert "extended_risk" not in table
 
 
+def test_only_gives_the_chosen_scores_as_they_are_among_the_others(admissions, capsysbinary):
+    whole = printed(capsysbinary, "score", admissions)
+    some = printed(capsysbinary, "score", admissions, "--only", "sofa", "--only", "saps2")
+    figures = ["patient_id", "saps2", "saps2_risk", "sofa"]
+    assert list(some) == [*figures, "missing", "problem", "notes"]
+    pd.testing.assert_frame_equal(some[figures], whole[figures])
+    assert "hematocrit" in whole["missing"][0]  # which APACHE II alone takes
+    assert "hematocrit" not in some["missing"][0]
+    with pytest.raises(ValueError, match="Choose from saps2, apache2, sofa, sofa2"):
+        icu_models.score(admissions, only="qsofa")
+
+
 def test_the_command_and_the_python_api_agree(admissions, capsysbinary):
     table = printed(capsysbinary, "score", admissions).select_dtypes("number")
     frame = icu_models.score(pd.read_csv(admissions))[table.columns].astype(float)

@@ -1,5 +1,7 @@
 """What a reader of any first-day score should be told about its inputs."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,7 @@ from icu_models.clinical import infusions
 from icu_models.clinical.formulas import SHORTEST_URINE_COLLECTION
 from icu_models.clinical.gcs import GcsRule
 from icu_models.clinical.scores.registry import SCORES
-from icu_models.clinical.scores.score import Rules
+from icu_models.clinical.scores.score import Published, Rules
 from icu_models.variables.dictionary import ADULT_AGE, ARREST_SIGNS
 
 MISCOUNTED = "A GCS total is not the sum of its parts, and their sum was used"
@@ -39,8 +41,8 @@ def columns_of(name: str) -> tuple[str, ...]:
     return ("urine_per_day",) if name == "urine_output" else (name, f"{name}_min", f"{name}_max")
 
 
-def missing_inputs(table: pd.DataFrame) -> Rules:
-    taken = [name for published in SCORES.values() for name in published.variables]
+def missing_inputs(table: pd.DataFrame, scores: Iterable[Published] = SCORES.values()) -> Rules:
+    taken = [name for published in scores for name in published.variables]
     return {
         name: pd.isna(table[next(column for column in columns_of(name) if column in table)].array)
         for name in dict.fromkeys((*_ORDER, *taken))

@@ -1,7 +1,10 @@
 """Which files are FHIR or CLIF. Cheap: a translator is imported only when it is needed."""
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from icu_models.errors import Refusal
 from icu_models.readers.files import Member
@@ -9,6 +12,9 @@ from icu_models.readers.mapping import Mapping
 
 if TYPE_CHECKING:
     from icu_models.readers.exchange.translation import Translation
+
+Needed = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+"""From each measurement's stay, hours and variable, whether it has to be read."""
 
 TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".parquet")
 ENOUGH_TO_TELL = 1 << 16

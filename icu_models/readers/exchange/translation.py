@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from icu_models.readers.exchange.recognise import Needed
 from icu_models.readers.exchange.stays import HOUR, Stays
 from icu_models.readers.labels import label_of
 from icu_models.readers.sheets.cells import Cells
 from icu_models.readers.sheets.formats import frame_sheet
 from icu_models.readers.sheets.sheet import Sheet
 from icu_models.variables.dictionary import VARIABLES
+from icu_models.variables.variable import Kind
 
 ENTRIES_PER_BATCH = 1_500_000
 WEIGHT_HOURS = 30 * 24
@@ -56,6 +58,21 @@ class Translation:
         self._tables.append(
             (replace(source, columns={}, notes=()), pd.DataFrame({"stay": stay, **nothing}))
         )
+
+    def keep_only(self, needed: Needed) -> None:
+        """Forget the measurements and volumes that the work in hand has no use for."""
+        for place, (source, table) in enumerate(self._tables):
+            if "variable" not in table or "end_time (h)" in table:
+                continue
+            names = table["variable"].astype("category").cat
+            labels = [label_of(name, self.stays.mapping) for name in names.categories]
+            of_a_moment = np.array([one.kind in (Kind.MEASUREMENT, Kind.VOLUME) for one in labels])
+            variable = pd.factorize(np.array([f"{one.name} {one.variant}" for one in labels]))[0]
+            stay, hours, codes = table["stay"].to_numpy(), table["time (h)"].to_numpy(), names.codes
+            kept = stay >= 0
+            if (judged := kept & of_a_moment[codes]).any():
+                kept[judged] = needed(stay[judged], hours[judged], variable[codes[judged]])
+            self._tables[place] = (source, table[kept])
 
     def batches(self, *, whole: bool) -> Iterator[Iterator[Sheet]]:
         count = len(self.stays.frame)

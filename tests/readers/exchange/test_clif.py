@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import icu_models
+from icu_models.clinical.horizon import bears_on_first_day
 from icu_models.errors import Refusal
 from icu_models.readers.files import Upload
 from icu_models.readers.read import read
@@ -175,3 +176,28 @@ def test_a_weight_from_the_ward_converts_a_dose():
     vitals = f"{TABLES['vitals']}\n2024-02-25 09:00Z,weight_kg,80"
     drugs = f"{DRUG}\n2024-03-01 09:00Z,norepinephrine,16,mcg/min,start"
     assert cardiovascular(files(vitals=vitals, medication_admin_continuous=drugs)) == 4
+
+
+def test_one_score_alone_needs_no_later_readings_and_is_the_same():
+    def vitals(*readings):
+        rows = (f"2024-03-{at}Z,{name},{value}" for at, name, value in readings)
+        return "\n".join(["recorded_dttm,vital_category,vital_value", *rows])
+
+    early = [("01 09:01", "map", 80), ("01 09:02", "map", 40), ("01 09:04", "map", 82)]
+    late = [("02 20:00", "map", 90), ("03 06:00", "map", 30), ("03 07:00", "weight_kg", 100)]
+    feed = [(f"03 05:{minute:02}", "map", 75) for minute in range(30)]
+    urine = "\n".join(
+        ["recorded_dttm,output_group,output_volume"]
+        + [f"2024-03-01 {hour}:00Z,urine,40" for hour in range(10, 19)]
+    )
+    # Only a feed, two days on, shows that the 40 was a monitor's and counts in a median.
+    for readings, points, count in ((early + late, 1, 4), (early + late + feed, 0, 35)):
+        given = files(vitals=vitals(*readings), output=urine)
+        whole = icu_models.score(given, details=True)
+        alone = icu_models.score(given, details=True, only="sofa2")
+        pd.testing.assert_frame_equal(alone.filter(like="sofa2"), whole.filter(like="sofa2"))
+        assert alone["sofa2_cardiovascular_points"][0] == points
+        assert alone["sofa2_renal_points"][0] == 1  # by the weight of the third day
+        assert "Provisional" not in alone["notes"][0]
+        found = read(given, needed=bears_on_first_day).observations["mean_arterial_pressure"]
+        assert len(found) == count
