@@ -56,5 +56,7 @@ def _is_fhir(file: Member, *, alone: bool) -> bool:
     if head.startswith((b"{", b"[")) and b'"resourceType"' in head:
         return True
     # A bulk export comes with a manifest, and perhaps a log.
-    is_paperwork = "/" in file.name or b'"output"' in head or file.stem.lower() == "log"
-    return alone and not is_paperwork and _has_ending(file, (".json", ".ndjson"))
+    if _has_ending(file, (".ndjson",)):
+        return file.stem.lower() != "log"
+    is_paperwork = "/" in file.name or b'"output"' in head
+    return alone and not is_paperwork and _has_ending(file, (".json",))

@@ -19,6 +19,7 @@ from icu_models.variables.variable import Kind
 
 ENTRIES_PER_BATCH = 1_500_000
 WEIGHT_HOURS = 30 * 24
+OUTCOME = "hospital discharge status"  # reports name it as the source of the outcome
 IDS = ["patient_id", "stay_id"]
 
 
@@ -85,6 +86,7 @@ class Translation:
         stays = self.stays.frame[first:stop].drop(
             columns=["owner", "hospital_stay", "start", "end"]
         )
+        stays[OUTCOME] = stays.pop("died").replace({"yes": "died", "no": "survived"})
         sheet = frame_sheet(f"{self.stays.name} stays", stays.loc[:, (stays != "").any()])
         yield replace(sheet, rows=sheet.rows + first, notes=tuple(self.notes))
         for source, table in self._tables:

@@ -56,6 +56,8 @@ def drug_entries(given: pd.DataFrame, mapping: Mapping) -> pd.DataFrame:
             rows = rows & ~stopped.to_numpy()
             lasts = drugs.WAKING_HOURS * HOUR
             entries = entries.assign(value="yes", unit="", end=until + lasts)
+        elif variable.startswith("other_"):  # several drugs, of which one may stop alone
+            rows, entries = rows & ~stopped.to_numpy(), entries.assign(end=until)
         parts.append(entries[rows])
     return pd.concat(parts).astype({"medication": "str", "value": "str", "unit": "str"})
 

@@ -201,3 +201,13 @@ def test_one_score_alone_needs_no_later_readings_and_is_the_same():
         assert "Provisional" not in alone["notes"][0]
         found = read(given, needed=bears_on_first_day).observations["mean_arterial_pressure"]
         assert len(found) == count
+
+
+def test_stopping_one_inotrope_does_not_stop_another():
+    drugs = f"""{DRUG}
+        2024-03-01 09:00Z,milrinone,0.2,mcg/kg/min,start
+        2024-03-01 09:00Z,isoproterenol,0.1,mcg/kg/min,start
+        2024-03-01 10:00Z,isoproterenol,0,mcg/kg/min,stop
+        2024-03-01 12:00Z,norepinephrine,0.1,mcg/kg/min,start"""
+    table = icu_models.score(files(medication_admin_continuous=drugs), details=True)
+    assert table["sofa2_cardiovascular_points"][0] == 3

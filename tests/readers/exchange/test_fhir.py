@@ -72,6 +72,11 @@ def test_a_code_outranks_its_words_and_a_local_code_goes_by_them():
     assert charted("wbc", in_urine, local) == [9]
 
 
+def test_drugs_that_were_only_ordered_are_said_to_be_unused():
+    records = read(bundle({"resourceType": "MedicationRequest"}))
+    assert "FHIR resources not used: MedicationRequest (1)." in records.report.notes
+
+
 def test_a_plain_long_table_is_read_by_its_codes():
     table = pd.DataFrame({"time": 1, "code": ["6690-2", "5821-4"], "name": "WBC", "value": [9, 40]})
     assert read(table).observations["wbc"]["value"].tolist() == [9]
@@ -161,6 +166,7 @@ def left(code):
 def test_the_outcome_is_never_guessed():
     assert [scored(stay=left(code))["died"] for code in ("exp", "snf")] == [1, 0]
     assert "died" not in read(bundle()).stays
+    assert read(bundle(stay=left("exp"))).report.outcome_column == "hospital discharge status"
     with pytest.raises(Question, match="What does each mean"):
         read(bundle(stay=left("1")))
 
@@ -185,10 +191,12 @@ def test_no_name_or_birth_date_reaches_an_output():
         ),
         ("a.json", b'{"resourceType":"Bundle","entry":[' + b"{}," * 3000 + b"{}]}", "too large"),
         ("a.json", b'{"age": 70}', "not FHIR R4"),
+        ("a.json", b'{"resourceType": "observation"}', "not FHIR R4"),
+        ("a.xml", b'<Bundle xmlns="http://hl7.org/fhir">', "XML"),
         ("a.ndjson", b'{"resourceType":"Patient"}\n{"resourceType":"Patient","id":7}', "line 2"),
         ("a.ndjson", json.dumps(PATIENT).encode(), "no Encounter"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_broken_export_is_refused_with_its_cause(monkeypatch, name, content, cause):
     monkeypatch.setattr(limits, "MAX_BUNDLE_OBJECTS", 2000)

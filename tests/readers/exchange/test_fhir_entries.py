@@ -169,6 +169,8 @@ def began(name, hour):
         ([done("") | {"code": {"coding": [{"code": "233573008"}]}}], 4, 0, 0),
         ([done("Invasive Beatmung")], 3, 0, 0),
         ([done("Haemodialysis via catheter")], 2, 0, 4),
+        ([done("CVVH with fluid removal")], 2, 0, 4),
+        ([done("Post-extubation CPAP")], 3, 0, 0),
         ([done("Dialysis catheter")], 2, 0, 0),
         ([done("Removal of intra-aortic balloon pump")], 2, 0, 0),
         ([done("Nasogastric intubation")], 2, 0, 0),

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, TypeVar
 from urllib.parse import unquote
@@ -39,6 +40,7 @@ class Export:
         self.encounters: dict[tuple[str, str], Encounter] = {}
         self._referred: dict[str, Referred] = {}
         self._events: dict[tuple, tuple[str, int, Event]] = {}
+        self.unread: Counter[str] = Counter()
         self._count = 0
         for file in track(files, "Reading FHIR"):
             self._read(file)
@@ -108,8 +110,10 @@ class Export:
         memory.require(self._count * memory.PER_RESOURCE)
         if isinstance(resource, Event):
             self._add_event(resource, url)
-        elif resource is not None:
+        elif isinstance(resource, Referred):
             self._add_referred(resource, url, where)
+        else:
+            self.unread[resource.resource_type] += 1
 
     def _add_event(self, event: Event, url: str) -> None:
         """The latest version stands. Hand-made files reuse ids, so more than the id must match."""
@@ -176,10 +180,10 @@ def _checked(data: bytes, name: str) -> bytes:
 
 
 def _decoded(data: bytes | Raw, where: str) -> Any:
-    """None for a type of resource that is not read."""
+    """An `AnyResource` for a type that is not read."""
     try:
-        decoder = _DECODERS.get(_TYPE.decode(data).resource_type)
-        return decoder.decode(data) if decoder else None
+        decoder = _DECODERS.get((resource := _TYPE.decode(data)).resource_type)
+        return decoder.decode(data) if decoder else resource
     except ValidationError as error:
         raise Refusal(f"{where} is not FHIR R4: {error}.") from None
     except (DecodeError, UnicodeDecodeError):

@@ -16,6 +16,8 @@ from icu_models.readers.exchange.fhir.resources import (
     Quantity,
 )
 from icu_models.readers.exchange.treatments import LOCAL_FORM, LOCAL_ROUTE, variables_of
+from icu_models.readers.mapping import Mapping
+from icu_models.readers.question import Question
 from icu_models.variables.drugs import EXPANDER
 from icu_models.variables.spelling import fold
 
@@ -77,3 +79,18 @@ def _name(given: MedicationAdministration, export: Export) -> str:
     if any(map(LOCAL_FORM.search, names)):
         return next(filter(LOCAL_FORM.search, names))
     return max(names, key=lambda name: (bool(variables_of(name)), bool(WORD.search(name))))
+
+
+def which_drugs(names: list[str], mapping: Mapping) -> Question | None:
+    """Any of them may be a vasopressor."""
+    if UNNAMED not in names:
+        return None
+    left_out = mapping.with_column(UNNAMED, "")
+    return Question(
+        "FHIR",
+        UNNAMED,
+        "Some drugs are named only by Medication resources that are not among the files.",
+        "Export those too, or leave these drugs out.",
+        {"Leave these drugs out": left_out},
+        left_out,
+    )

@@ -121,8 +121,10 @@ def settled(entries: pd.DataFrame, mapping: Mapping) -> pd.DataFrame:
     return entries.assign(variable=names.mask(urine, "urine_output"), source=names.where(urine, ""))
 
 
-def which_site(names: list[str], mapping: Mapping) -> Question:
+def which_site(names: list[str], mapping: Mapping) -> Question | None:
     """A venous pO₂ that is taken for arterial scores as respiratory failure."""
+    if not (names := [name for name in names if name.endswith(NO_SITE)]):
+        return None
     arterial = unused = mapping
     for name in names:
         arterial = arterial.with_column(name, label_of(name.removesuffix(NO_SITE), Mapping()).name)

@@ -100,7 +100,7 @@ def _class_name(encounter: Encounter) -> str:
 
 
 def _name_an_icu(names: list[str]) -> bool:
-    spaced = [name.replace("_", " ") for name in names]
+    spaced = [" ".join(name.replace("_", " ").split()) for name in names]
     return any(map(ICU.search, spaced)) and not any(map(NOT_ICU.search, spaced))
 
 

@@ -14,13 +14,17 @@ from icu_models.readers.exchange.fhir.entries import Entry
 from icu_models.readers.exchange.fhir.export import Export
 from icu_models.readers.exchange.fhir.resources import Concept, Period, Procedure
 from icu_models.readers.exchange.stays import HOUR
+from icu_models.readers.mapping import Mapping
 
 # These only mention a support. "Dialysis via a catheter" is dialysis.
 BESIDE = (
     r"catheter|cannula insertion|filter|access|fistula|scan|perfusion|education|wean"
-    r"|gastric|\bbag\b|ventilation tube|manual"
+    r"|gastric|\bbag\b|ventilation tube|manual|readiness|assess"
 )
-ENDS = r"extubation|removal|discontinu|decannulat|explant|^(271280005|405639008)$"
+ENDS = (
+    r"(?<!post.)extubation|(?<!fluid )remov(al|ed)(?! of fluid)|discontinu|decannulat|explant"
+    r"|^(271280005|405639008)$"
+)
 # The first pattern that a name or code fits gives the states.
 STATES = {
     r"\bintubation|insertion of endotracheal tube|^112798008$": ("intubated",),
@@ -67,7 +71,7 @@ def _states(names: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
     return states, bool(states) and fits(ENDS)
 
 
-def without_needless_intubations(entries: pd.DataFrame, _: object) -> pd.DataFrame:
+def without_needless_intubations(entries: pd.DataFrame, _: Mapping) -> pd.DataFrame:
     """An intubation has no end, so it counts only where no ventilation is charted around it."""
     tubes = entries[entries["variable"] == "intubated"]
     runs = entries[(entries["variable"] == "ventilated") & (entries["value"] == "yes")]

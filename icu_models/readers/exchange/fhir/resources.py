@@ -1,7 +1,9 @@
 """The parts of FHIR R4's resources that are read. Names and addresses are never decoded."""
 
 from datetime import UTC, datetime
+from typing import Annotated
 
+import msgspec
 from msgspec import Raw, Struct, field
 
 
@@ -240,7 +242,7 @@ class Bundle(Element):
 
 
 class AnyResource(Element):
-    resource_type: str
+    resource_type: Annotated[str, msgspec.Meta(pattern="^[A-Z][A-Za-z]{1,60}$")]
 
 
 READ: tuple[type, ...] = (Bundle, *Event.__subclasses__(), *Referred.__subclasses__())

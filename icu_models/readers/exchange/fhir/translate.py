@@ -15,8 +15,9 @@ from icu_models.readers.exchange.stays import Stays
 from icu_models.readers.exchange.translation import Translation
 from icu_models.readers.files import Member
 from icu_models.readers.mapping import Mapping
-from icu_models.readers.question import Question
+from icu_models.readers.question import ask_together
 from icu_models.readers.sheets.formats import frame_sheet
+from icu_models.readers.yields import MOST_NAMED
 
 # "Stopped" and "on-hold" are absent: in FHIR they mean that it ran, and was then halted.
 DID_NOT_HAPPEN = {
@@ -53,7 +54,7 @@ TRANSLATORS = {
 def translate_fhir(files: list[Member], mapping: Mapping) -> Translation:
     export = Export(files)
     stays = Stays("FHIR", frame_sheet("FHIR", icu_periods(export, mapping)), mapping)
-    translation, unsited = Translation(stays), set()
+    translation, names = Translation(stays), set[str]()
     for name, events in export.events.items():
         entries = _entries(events, export)
         source = frame_sheet(name, entries[["start", "end"]])
@@ -62,30 +63,16 @@ def translate_fhir(files: list[Member], mapping: Mapping) -> Translation:
             translator = TRANSLATORS[str(kind)]
             placed = translation.add(source, translator.together(rows, mapping))
             counts = placed[(placed["stay"] >= 0) & (placed["status"] == "")]
-            if "medication" in counts:
-                _require_names(counts["medication"], name, mapping)
-            else:
-                unsited |= {
-                    n for n in counts["variable"].unique() if n.endswith(observations.NO_SITE)
-                }
+            names.update(counts["medication" if "medication" in counts else "variable"].unique())
             if translator.shows:
                 translation.none_at_first(source, rows["owner"].unique(), translator.shows)
-    if asked := sorted(name for name in unsited if not mapping.match(name)):
-        raise observations.which_site(asked, mapping)
+    unmapped = sorted(name for name in names if not mapping.match(name))
+    ask_together(
+        one(unmapped, mapping) for one in (medications.which_drugs, observations.which_site)
+    )
+    if unread := [f"{kind} ({count:,})" for kind, count in export.unread.most_common(MOST_NAMED)]:
+        translation.notes.append(f"FHIR resources not used: {', '.join(unread)}.")
     return translation
-
-
-def _require_names(drugs: pd.Series, file: str, mapping: Mapping) -> None:
-    """Any of them may be a vasopressor."""
-    if (drugs == medications.UNNAMED).any() and not mapping.match(medications.UNNAMED):
-        raise Question(
-            file,
-            medications.UNNAMED,
-            "Some drugs are named only by Medication resources that are not among the files.",
-            "Export those too, or leave these drugs out.",
-            {"Leave these drugs out": (left_out := mapping.with_column(medications.UNNAMED, ""))},
-            left_out,
-        )
 
 
 def _entries(events: list[tuple[int, Event]], export: Export) -> pd.DataFrame:
