@@ -1,6 +1,7 @@
 """Chooses the command, and turns a refusal into a message."""
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -42,6 +43,7 @@ def _parse_own_command() -> argparse.Namespace:
     parser = _parser(words)
     gc.freeze()
     gc.enable()
+    atexit.register(gc.freeze)
     return parser.parse_args(words)
 
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from icu_models.errors import Refusal
@@ -25,8 +28,8 @@ _WORKBOOK = {
     "use_zip64": True,
 }
 # XlsxWriter 3.2 copies text between <r> and </r> into the sheet as XML, formulas and all.
-_FORMULA = r"^(?:\s*[=+\-@]|[\t\r]|<r>)"
-_NEGATIVE_NUMBER = r"-\d+(?:[.,]\d+)?"
+_FORMULA = r"^(?:[\s\v\x1c-\x1f\x85\p{Z}]*[=+\-@]|[\t\r]|<r>)"
+_NEGATIVE_NUMBER = r"^-\p{Nd}+(?:[.,]\p{Nd}+)?$"
 
 
 def to_csv(frame: pd.DataFrame, header: bool = True) -> bytes:
@@ -110,6 +113,7 @@ def _cells(column: pd.Series) -> pd.Series:
         return column
     codes, distinct = pd.factorize(column)
     text = pd.Series(distinct.astype("str"))
-    formula = text.str.contains(_FORMULA) & ~text.str.fullmatch(_NEGATIVE_NUMBER)
+    matching = partial(pc.match_substring_regex, pa.array(text))
+    formula = np.asarray(pc.and_not(matching(_FORMULA), matching(_NEGATIVE_NUMBER)), bool)
     text = text.mask(formula, "'" + text).mask(text == "")
     return pd.Series(text.array.take(codes, allow_fill=True), index=column.index)

@@ -66,6 +66,9 @@ def _sum_ranked(
                         node = left[node] + (ranks[lane[node], start + row] > cut[node])
                     sums[row] += number[node]
                 continue
+            if end - root in (3, 5):
+                _add_small_tree(sums, ranks, start, root, lane, cut, left, number)
+                continue
             place[:] = 0
             for node in range(root, end):
                 if lane[node] >= 0:
@@ -79,3 +82,26 @@ def _sum_ranked(
             for row in range(len(sums)):
                 sums[row] += leaves[place[row]]
     return total
+
+
+@compiled
+def _add_small_tree(
+    sums: np.ndarray,
+    ranks: np.ndarray,
+    start: int,
+    root: int,
+    lane: np.ndarray,
+    cut: np.ndarray,
+    left: np.ndarray,
+    number: np.ndarray,
+) -> None:
+    """One or two splits, as in most of BART's trees: choosing a leaf beats looking it up."""
+    goes_on_right = lane[root + 2] >= 0
+    other, leaf = (root + 2, root + 1) if goes_on_right else (root + 1, root + 2)
+    second = other if lane[other] >= 0 else root
+    low, high = number[left[other]], number[left[other] + (lane[other] >= 0)]
+    firsts, seconds = ranks[lane[root], start:], ranks[lane[second], start:]
+    first_cut, second_cut, alone = cut[root], cut[second], number[leaf]
+    for row in range(len(sums)):
+        below = high if seconds[row] > second_cut else low
+        sums[row] += below if (firsts[row] > first_cut) == goes_on_right else alone

@@ -75,13 +75,16 @@ class Basis:
         filled = given
         if self.fill is not None:
             filled = np.where(np.isnan(given), self.fill[:, None], given)
-        design = np.ones((len(self), len(x)))
+        design = np.empty((len(self), len(x)))
+        design[self.shape[:, 0] == Shape.ONE] = 1.0
         for place, shape, terms, columns, knots in self._groups:
             if shape == Shape.MISSING:
                 factor = np.isnan(given[columns])
             else:
                 factor = filled[columns]
                 factor = _shaped(np.subtract(factor, knots, out=factor), shape)
+            if len(self._groups) == 1 and len(terms) == len(self):
+                return factor.astype(float, copy=False).T
             design[terms] = design[terms] * factor if place else factor
         return design.T
 
@@ -98,7 +101,7 @@ class Basis:
 
 def _shaped(distance: np.ndarray, shape: Shape) -> np.ndarray:
     if shape == Shape.ABOVE:
-        return np.maximum(distance, 0.0, out=distance)
+        return distance.clip(0.0, np.inf, out=distance)  # several times as fast as np.maximum
     if shape == Shape.BELOW:
         return np.maximum(-distance, 0.0, out=distance)
     if shape == Shape.STEP:

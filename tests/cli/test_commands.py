@@ -118,7 +118,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(admissions, monkeypatch
     [(to_csv, pd.read_csv), (to_excel, partial(pd.read_excel, engine="openpyxl"))],
 )
 def test_no_cell_starts_a_formula(write, read):
-    formulas = ["=A1", "+A1", "-A1", "@A1", " =A1", "\t=A1", "<r>A1</r>"]
+    formulas = ["=A1", "+A1", "-A1", "@A1", " =A1", "\t=A1", "\xa0=A1", "-1+A1", "<r>A1</r>"]
     frame = pd.DataFrame({"=head": formulas, "kind": pd.Categorical(formulas), "number": -1.5})
     back = read(io.BytesIO(write(frame)))
     assert list(back) == ["'=head", "kind", "number"]

@@ -7,6 +7,7 @@ one half than the risk of the mean, by an amount that depends only on which inpu
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -43,10 +44,11 @@ class Gaps:
     def filled(self, graded: np.ndarray) -> np.ndarray:
         """With each unknown grade at its mean effect in similar patients."""
         unknown, filled = np.isnan(graded), graded.copy(order="F")
-        effects = in_blocks(self._predicted, effects_of(graded, self.effects))
-        for place, at_knots in enumerate(self.effects):
-            rows = np.flatnonzero(unknown[:, place])
-            filled[rows, place] = np.interp(effects[rows, place], at_knots, range(len(at_knots)))
+        places = np.flatnonzero(unknown.any(axis=0))
+        predicted = in_blocks(partial(self._predicted, places), graded)
+        for place, effects in zip(places, predicted.T, strict=True):
+            rows, at_knots = np.flatnonzero(unknown[:, place]), self.effects[place]
+            filled[rows, place] = np.interp(effects[rows], at_knots, range(len(at_knots)))
         return filled
 
     def variance(self, unknown: np.ndarray) -> np.ndarray:
@@ -68,16 +70,19 @@ class Gaps:
         own = self.variance(unknown & (self.flattens > 0)).sum(axis=0)
         return np.sqrt((1 + LOGISTIC_TO_NORMAL * usual) / (1 + LOGISTIC_TO_NORMAL * own))
 
-    def _predicted(self, effects: np.ndarray) -> np.ndarray:
-        unknown = np.isnan(effects)
-        known = away = np.where(unknown, 0.0, effects - self.mean)
+    def _predicted(self, places: np.ndarray, graded: np.ndarray) -> np.ndarray:
+        """The effects of the grades at `places`, with the unknown ones predicted."""
+        unknown, weights, mean = np.isnan(graded.T), self.weights[places], self.mean[places, None]
+        away = effects_of(graded, self.effects).T - self.mean[:, None]
+        away[unknown] = 0.0
+        known, lacking = away[places], unknown[places]
         for _ in range(ROUNDS):
             # An effect is never below 0, which is its grade's harmless end.
-            away = known + unknown * np.maximum(away @ self.weights.T, -self.mean)
-        return self.mean + away
+            away[places] = known + lacking * np.maximum(weights @ away, -mean)
+        return (mean + away[places]).T
 
 
 def effects_of(graded: np.ndarray, effects: Sequence[np.ndarray]) -> np.ndarray:
     """`effects` holds, for each column, the log-odds added at each whole grade."""
     columns = zip(graded.T, effects, strict=True)
-    return np.array([np.interp(grade, range(len(at)), at) for grade, at in columns]).T
+    return np.array([np.interp(grade, np.arange(len(at)), at) for grade, at in columns]).T

@@ -77,7 +77,8 @@ class Input:
     def given(self, table: pd.DataFrame) -> Values:
         """Its columns of a first-day table, NaN where not measured."""
         if self.choices:
-            codes = pd.Index(self.choices).get_indexer(table[self.columns[0]])
+            rows, distinct = pd.factorize(table[self.columns[0]], use_na_sentinel=False)
+            codes = pd.Index(self.choices).get_indexer(distinct)[rows]
             return {self.columns[0]: np.where(codes < 0, np.nan, codes)}
         found = [table[column].to_numpy(dtype=float, na_value=np.nan) for column in self.columns]
         # A lone lowest or highest value is both.
