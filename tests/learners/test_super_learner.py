@@ -252,6 +252,6 @@ def test_a_dask_cluster_gives_the_single_process_result(unavailable, tmp_path):
 
 
 def test_the_example_in_the_manual_runs(capsys):
-    page = (Path(__file__).parents[2] / "docs" / "super-learner.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/methods/super-learner.md").read_text(encoding="utf-8")
     exec(page.split("```python")[1].split("```")[0], {})
     assert "Discrete Super Learner" in capsys.readouterr().out

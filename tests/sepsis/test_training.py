@@ -23,7 +23,7 @@ from icu_models.sepsis.training.ordered_pairs import Mix, ordered_pairs
 from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients, stage_pairs
 from tests.sepsis.made_up import points, readings, steady, timelines, ward
 
-MANUAL = Path(__file__).parents[2] / "docs" / "ldss.md"
+MANUAL = Path(__file__).parents[2] / "docs/methods/ldss.md"
 
 
 def feature_table():

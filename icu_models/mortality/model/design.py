@@ -39,7 +39,7 @@ class Grade:
 
 
 class Design:
-    """Each model's matrix is a list of named columns: see docs/super-learner.md."""
+    """Each model's matrix is a list of named columns: see docs/reference/model-files.md."""
 
     def __init__(self, description: Mapping[str, Any]) -> None:
         self.description = description
