@@ -99,7 +99,7 @@ _NAMES = {
     "metaraminol": "Aramine",
     "angiotensin_ii": "angiotensin, angiotensin 2, Giapreza",
     "other_vasopressor": "vasopressor, vasopressors, pressors, terlipressin",
-    "other_inotrope": "milrinone, isoprenaline, isoproterenol, levosimendan, enoximone",
+    "other_inotrope": "other inotropes",
     "ventilated": "vent, ventilation, ventilator, mechanical ventilation, mechanically ventilated,"
     " MechVent, on ventilator",
     "renal_replacement": "RRT, CRRT, renal replacement therapy, dialysis",
@@ -146,10 +146,11 @@ _VARIANTS = {
     " is deleted, invalid",
     ("status", "kept"): "given, administered, valid, is valid",
     ("infection", "whole stay"): "SepsisLabel",
-    # Each of these is one way to be ventilated or sedated, so several may stand side by side.
+    # Each of these is one way to be ventilated, sedated or supported, so several may stand side by side.
     ("ventilated", "any"): "intubated, invasive ventilation, CPAP, NIV, BiPAP,"
     " non-invasive ventilation, oxygen device, O2 device, oxygen delivery device, O2 delivery"
     " device, respiratory support",
+    ("other_inotrope", "any"): "milrinone, isoprenaline, isoproterenol, levosimendan, enoximone",
     ("sedated", "any"): "propofol, Diprivan, midazolam infusion",
 }
 

@@ -92,7 +92,7 @@ _GCS_WORDS = {
         "incompreh|sounds",
         "inappro|words",
         "confus",
-        "orient",
+        "orient(at)?ed$",
     ),
     "gcs_motor": (
         *("none|no (motor|resp)", "(abnormal )?exten|decerebr"),
@@ -104,10 +104,11 @@ _GCS_WORDS = {
 
 def gcs_points(part: str, answer: str) -> int | None:
     """
-    >>> gcs_points("gcs_motor", "Flex-withdraws"), gcs_points("gcs_eye", "Not testable")
+    >>> gcs_points("gcs_motor", "Flex-withdraws"), gcs_points("gcs_eye", "Does not open to pain")
     (4, None)
     """
-    ranked = enumerate(_GCS_WORDS[part], start=1)
+    denies = re.search(r"(?i)\b(no|not|unable|without)\b", answer)  # "Does not open to pain"
+    ranked = enumerate(_GCS_WORDS[part][: 1 if denies else None], start=1)
     fitting = (points for points, words in ranked if re.match(words, answer, re.I))
     return ANSWER_POINTS.get(answer) or next(fitting, None)
 

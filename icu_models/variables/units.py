@@ -82,7 +82,8 @@ _SPELLINGS = {
     "U/L": "IU/L, UI/L",
     "ng/mL": "µg/L",
     "ng/L": "pg/mL",
-    "µg/kg/min": "mcg/kg/min, microg/kg/min, micrograms/kg/min, µg/kg/minute, mcg/kg/minute, γ",
+    "µg/kg/min": "mcg/kg/min, microg/kg/min, micrograms/kg/min, µg/kg/minute, mcg/kg/minute, γ,"
+    " µg/min/kg",
     "µg/min": "mcg/min, microg/min, micrograms/min, mcg/minute",
     "µg/h": "µg/hr, mcg/h, mcg/hr, mcg/hour",
     "µg/kg/h": "µg/kg/hr, mcg/kg/h, mcg/kg/hr, mcg/kg/hour",

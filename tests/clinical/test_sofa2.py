@@ -70,6 +70,7 @@ VENTILATED = {"ventilated": "yes"}
         ("cardiovascular", {"norepinephrine": 0.3, "vasopressin": "yes"}, 4),
         ("cardiovascular", {"norepinephrine (mL/h)": 8, "dobutamine": 5}, 3),
         ("cardiovascular", {"dopamine": 30}, 3),
+        ("cardiovascular", {"milrinone": 0, "isoprenaline": 0.05}, 2),
         ("cardiovascular", {"milrinone (mcg/kg/min)": 0.375}, 2),
         ("cardiovascular", {"norepinephrine": 0.1, "isoprenaline": "yes"}, 3),
         ("cardiovascular", {"norepinephrine": 0, "mean_arterial_pressure": 69.5}, 1),
