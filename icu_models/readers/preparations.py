@@ -3,12 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from icu_models.variables.aliases import ALIASES
+from icu_models.variables.aliases import ALIASES, VARIANTS
 from icu_models.variables.dictionary import DRUGS
 from icu_models.variables.spelling import fold, words
 from icu_models.variables.units import find_unit
 
-_DRUG_NAMED = {fold(name): drug for drug in DRUGS for name in (drug, *ALIASES[drug])}
+_DRUG_NAMED = {
+    fold(name): drug
+    for drug in DRUGS
+    for name in (drug, *ALIASES[drug], *VARIANTS.get((drug, "any"), ()))
+}
 _AMOUNT = re.compile(r"\d*(mg|mcg|ug|units?|iu)")
 _BESIDE = re.compile(
     r"\d+|\d*ml|percent|in|iv|intravenous|continuous|infusion|drip|premix|std|max|base"

@@ -146,7 +146,7 @@ _VARIANTS = {
     " is deleted, invalid",
     ("status", "kept"): "given, administered, valid, is valid",
     ("infection", "whole stay"): "SepsisLabel",
-    # Each of these is one way to be ventilated, sedated or supported, so several may stand side by side.
+    # Each of these is one of several ways to give a treatment, so they may stand side by side.
     ("ventilated", "any"): "intubated, invasive ventilation, CPAP, NIV, BiPAP,"
     " non-invasive ventilation, oxygen device, O2 device, oxygen delivery device, O2 delivery"
     " device, respiratory support",
