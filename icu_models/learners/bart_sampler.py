@@ -99,29 +99,58 @@ def _sweep(
 ) -> None:
     columns, cuts, uniforms = proposals
     sums = np.empty(NODES)
+    # One leaf of each tree needs no pass: its step is `owed` to every row, and its sum is the rest.
+    owed, total = 0, residual.sum()
     for t in range(len(forest)):
         tree, leaves = forest[t], leaf_of[t]
-        for node in range(1, NODES):
+        first = _first_leaf(tree)
+        common = _ticks(tree[first].value)
+        owed, total, rest = owed + common, total + common * tree[first].rows, 0
+        for node in range(first + 1, NODES):
             if tree[node].state == LEAF:
-                sums[node] = _shift(residual, leaves, node, tree[node].value)
+                step, rows = _ticks(tree[node].value), tree[node].rows
+                inside = _shift(residual, leaves, node, step - common) + owed * rows
+                sums[node], total, rest = inside * TICK, total + step * rows, rest + inside
+        sums[first] = (total - rest) * TICK
         rule = columns[t], cuts[t]
-        _propose(tree, leaves, sums, bins[columns[t]], rule, residual, variance, uniforms[t])
-        for node in range(1, NODES):
+        _propose(tree, leaves, sums, bins[rule[0]], rule, residual, owed, variance, uniforms[t])
+        first = _first_leaf(tree)
+        for node in range(first, NODES):
             if tree[node].state == LEAF:
                 precision = tree[node].rows + 1 / variance
                 tree[node].value = sums[node] / precision + normals[t, node] / math.sqrt(precision)
-                _shift(residual, leaves, node, -tree[node].value)
+                step = _ticks(tree[node].value)
+                total -= step * tree[node].rows
+                if node == first:
+                    common, owed = step, owed - step
+                else:
+                    _shift(residual, leaves, node, common - step)
+    for row in range(len(residual)):
+        residual[row] += owed
 
 
 @compiled
-def _shift(residual: np.ndarray, leaves: np.ndarray, node: int, amount: float) -> float:
-    """Add `amount` to the residuals in one leaf, and return their new sum."""
-    leaf, step, total = np.uint8(node), np.int32(round(amount / TICK)), 0
+def _ticks(amount: float) -> int:
+    return round(amount / TICK)
+
+
+@compiled
+def _first_leaf(tree: np.ndarray) -> int:
+    node = 1
+    while tree[node].state != LEAF:
+        node += 1
+    return node
+
+
+@compiled
+def _shift(residual: np.ndarray, leaves: np.ndarray, node: int, ticks: int) -> int:
+    """Add `ticks` to the residuals in one leaf, and return their new sum."""
+    leaf, step, total = np.uint8(node), np.int32(ticks), 0
     for row in range(len(residual)):
         inside = np.int32(-np.int32(leaves[row] == leaf))  # all ones, or all zeros
         residual[row] += inside & step
         total += int(np.int32(inside & residual[row]))
-    return total * TICK
+    return total
 
 
 @compiled
@@ -132,6 +161,7 @@ def _propose(
     values: np.ndarray,
     rule: tuple[int, int],
     residual: np.ndarray,
+    owed: int,
     variance: float,
     uniforms: np.ndarray,
 ) -> None:
@@ -156,7 +186,8 @@ def _propose(
         return
 
     first, last = (np.uint8(node), np.uint8(node)) if grow else (np.uint8(left), np.uint8(right))
-    left_rows, left_sum = _left_of(residual, leaves, first, last, values, cut)
+    left_rows, left_ticks = _left_of(residual, leaves, first, last, values, cut)
+    left_sum = (left_ticks + owed * left_rows) * TICK
     if left_rows in (0, rows):
         return
     log_ratio = _pair_evidence(rows, total, left_rows, left_sum, variance) - now
@@ -181,14 +212,14 @@ def _left_of(
     last: np.uint8,
     values: np.ndarray,
     cut: np.uint8,
-) -> tuple[int, float]:
+) -> tuple[int, int]:
     """How many rows of two leaves a cut would send left, and the sum of their residuals."""
     rows, total = 0, 0
     for row in range(len(residual)):
         goes = np.int32(((leaves[row] == first) | (leaves[row] == last)) & (values[row] <= cut))
         rows += int(goes)
         total += int(np.int32(np.int32(-goes) & residual[row]))
-    return rows, total * TICK
+    return rows, total
 
 
 @compiled

@@ -36,29 +36,31 @@ def from_lightgbm(model: Any, link: Link = "identity", intercept: float = 0.0) -
             "zero_as_missing cannot be saved. Train without them."
         )
     scale = 1 / len(trees) if "\naverage_output" in head else 1.0
-    nodes = [_lightgbm_nodes(tree, scale) for tree in trees]
-    return _joined(booster.num_feature(), nodes, intercept, link)
-
-
-def _lightgbm_nodes(tree: dict[str, str], scale: float) -> dict[str, np.ndarray]:
-    """Splits first, then leaves, to which LightGBM points as -1, -2 and so on."""
 
     def read(key: str, dtype: type = int) -> np.ndarray:
-        return np.array(tree[key].split(), dtype=dtype)
+        return np.fromstring(" ".join(tree[key] for tree in trees).strip(), dtype, sep=" ")
 
-    leaves, decision = read("leaf_value", float) * scale, read("decision_type")
+    # All the splits, then all the leaves, to which each tree points as -1, -2 and so on.
+    leaves = read("num_leaves")
+    splits = leaves - 1
+    first_split, first_leaf = splits.cumsum() - splits, splits.sum() + leaves.cumsum() - leaves
+    tree_of = np.repeat(np.arange(len(trees)), splits)
     threshold = read("threshold", float).clip(-LARGEST, LARGEST)
-    left, right = read("left_child"), read("right_child")
-    splits = {
-        "left": np.where(left < 0, len(left) + ~left, left),
-        "right": np.where(right < 0, len(left) + ~right, right),
-        "column": read("split_feature"),
-        # Where it met no NaN in training, LightGBM reads NaN as zero.
-        "missing_left": np.where(decision >> 2 == 2, decision >> 1 & 1, threshold >= 0),
+    nodes = {
+        side: np.where(child < 0, first_leaf[tree_of] + ~child, first_split[tree_of] + child)
+        for side, child in (("left", read("left_child")), ("right", read("right_child")))
     }
-    padding = np.full(len(leaves), -1)
-    nodes = {key: np.concatenate([values, padding]) for key, values in splits.items()}
-    return nodes | {"number": np.concatenate([threshold, leaves])}
+    nodes["column"] = read("split_feature")
+    # Where it met no NaN in training, LightGBM reads NaN as zero.
+    nodes["missing_left"] = np.where(decisions >> 2 == 2, decisions >> 1 & 1, threshold >= 0)
+    return Trees.from_nodes(
+        booster.num_feature(),
+        np.where(splits > 0, first_split, first_leaf),
+        **{key: np.pad(one, (0, leaves.sum()), constant_values=-1) for key, one in nodes.items()},
+        number=np.concatenate([threshold, read("leaf_value", float) * scale]),
+        intercept=intercept,
+        link=link,
+    )
 
 
 def from_sklearn_trees(model: Any, link: Link = "identity") -> Trees:
@@ -70,7 +72,7 @@ def from_sklearn_trees(model: Any, link: Link = "identity") -> Trees:
     if is_classifier(model) and len(model.classes_) != 2:
         raise Refusal("Only trees for two classes can be saved.")
     nodes = [_sklearn_nodes(member.tree_, 1 / len(members)) for member in members]
-    return _joined(model.n_features_in_, nodes, 0.0, link)
+    return _joined(model.n_features_in_, nodes, link)
 
 
 def _sklearn_nodes(tree: Any, scale: float) -> dict[str, np.ndarray]:
@@ -93,10 +95,10 @@ def _before_rounding(threshold: np.ndarray) -> np.ndarray:
     return np.where(rounds_up, np.nextafter(halfway, -np.inf), halfway).clip(-LARGEST, LARGEST)
 
 
-def _joined(width: int, trees: list[dict[str, np.ndarray]], intercept: float, link: Link) -> Trees:
+def _joined(width: int, trees: list[dict[str, np.ndarray]], link: Link) -> Trees:
     sizes = np.array([len(tree["left"]) for tree in trees])
     roots = np.cumsum(sizes) - sizes
     nodes = {key: np.concatenate([tree[key] for tree in trees]) for key in trees[0]}
     for side in ("left", "right"):
         nodes[side] = np.where(nodes[side] < 0, -1, nodes[side] + np.repeat(roots, sizes))
-    return Trees.from_nodes(width, roots, **nodes, intercept=intercept, link=link)
+    return Trees.from_nodes(width, roots, **nodes, link=link)
