@@ -101,4 +101,4 @@ def _joined(width: int, trees: list[dict[str, np.ndarray]], link: Link) -> Trees
     nodes = {key: np.concatenate([tree[key] for tree in trees]) for key in trees[0]}
     for side in ("left", "right"):
         nodes[side] = np.where(nodes[side] < 0, -1, nodes[side] + np.repeat(roots, sizes))
-    return Trees.from_nodes(width, roots, **nodes, link=link)
+    return Trees.from_nodes(width, roots, **nodes, intercept=0.0, link=link)

@@ -8,8 +8,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from icu_models.predictors.base import logistic
-
 # On standardised columns: too small to matter, but keeps collinear or separated fits finite.
 RIDGE = 1e-4
 MAX_STEPS = 50
@@ -36,8 +34,14 @@ class Penalty(Protocol):
 
 
 def deviance(margin: np.ndarray, y: np.ndarray, weight: float | np.ndarray = 1.0) -> float:
-    softplus = np.log(1 + np.exp(-np.abs(margin))) + np.maximum(margin, 0)
-    return 2 * float(np.sum(weight * (softplus - y * margin)))
+    return _risk_and_deviance(margin, y, weight)[1]
+
+
+def _risk_and_deviance(
+    margin: np.ndarray, y: np.ndarray, weight: float | np.ndarray
+) -> tuple[np.ndarray, float]:
+    softplus = np.log(1 + np.exp(-np.abs(margin))) + margin.clip(0, np.inf)
+    return np.exp(margin - softplus), 2 * float(np.sum(weight * (softplus - y * margin)))
 
 
 def newton(
@@ -53,10 +57,9 @@ def newton(
     """Minimise deviance + Σ ridge·β² + the penalty, until a step gains less than `tolerance`."""
 
     def evaluate(beta: np.ndarray) -> tuple[np.ndarray, float, float]:
-        margin = design @ beta + offset
-        misfit = deviance(margin, y, weight)
+        risk, misfit = _risk_and_deviance(design @ beta + offset, y, weight)
         loss = misfit + np.sum(ridge * beta**2) + (penalty.cost(beta) if penalty else 0)
-        return logistic(margin), misfit, loss
+        return risk, misfit, loss
 
     beta = np.zeros(design.shape[1]) if start is None else start
     risk, misfit, loss = evaluate(beta)
