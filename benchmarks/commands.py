@@ -1,5 +1,6 @@
 """The commands and the Python API, on made-up files drawn afresh for every run."""
 
+import compileall
 import sys
 import tempfile
 from functools import partial
@@ -13,6 +14,14 @@ from benchmarks.measure import Result, call, compare, process, show
 from tests.mortality.validation.made_up import made_up_cohort
 
 PANDAS = "import sys, pandas; pandas.read_csv(sys.argv[1]).to_csv(sys.stdout, index=False)"
+# Writes the rows of a JSON file, a given number of times over, in XlsxWriter's quickest way.
+XLSXWRITER = """
+import json, sys, xlsxwriter
+with xlsxwriter.Workbook(sys.argv[3], {"constant_memory": True}) as book:
+    sheet = book.add_worksheet()
+    for number, row in enumerate(json.load(open(sys.argv[1])) * int(sys.argv[2])):
+        sheet.write_row(number, 0, row)
+"""
 # column: (mean, standard deviation, decimals, share of hours charted)
 SIGNALS = {
     "heart_rate": (92, 15, 0, 0.95),
@@ -50,16 +59,34 @@ def made_up_timeline(stays: int, hours: int, random: np.random.Generator) -> pd.
     return pd.DataFrame(columns)
 
 
+def without_gaps(cohort: pd.DataFrame) -> pd.DataFrame:
+    """The hardest case: pandas now keeps whole numbers as integers, which it writes quickly."""
+    return cohort.fillna(cohort.median(numeric_only=True)).convert_dtypes()
+
+
 def command(*words: object) -> partial:
     return partial(process, sys.executable, "-m", "icu_models", *words)
+
+
+def workbook(cohort: pd.DataFrame, folder: Path) -> Result:
+    """The baseline writes a hundredth of the same results a hundred times, and scores nothing."""
+    path, rows, out = (folder / name for name in ("input.csv", "rows.json", "scores.xlsx"))
+    cohort.to_csv(path, index=False)
+    sample = icu_models.score(cohort.head(len(cohort) // 100), details=True)
+    sample.to_json(rows, orient="values", date_format="iso", double_precision=6)
+    ours = command("score", path, "--details", "--out", out)
+    alone = partial(process, sys.executable, "-c", XLSXWRITER, rows, 100, out)
+    work = f"score --details to .xlsx, {len(cohort):,} stays (against XlsxWriter)"
+    return compare(work, ours, alone, 1.2, repeats=1)
 
 
 def measure(folder: Path) -> list[Result]:
     random = np.random.default_rng()
     cohort = partial(made_up_cohort, seed=random)
     cases = [
-        ("score", "one patient", cohort(1), 2),
-        ("score", "100,000 stays", cohort(100_000), 5),
+        ("score", "one patient", cohort(1), 1.3),
+        ("score", "100,000 stays", cohort(100_000), 2),
+        ("score", "100,000 stays with no gaps", without_gaps(cohort(100_000)), 2),
         ("score", "a timeline of 500,000 hours", made_up_timeline(10_000, 50, random), None),
         ("trajectory", "one stay of 72 hours", made_up_timeline(1, 72, random), None),
         ("trajectory", "500,000 hours", made_up_timeline(5000, 100, random), 1),
@@ -82,10 +109,12 @@ def measure(folder: Path) -> list[Result]:
             partial(call, partial(f, path)) for f in (icu_models.validate, icu_models.score)
         )
         results.append(compare("  through the Python API", api, scoring))
-    return results
+    return [*results, workbook(cohort(100_000), folder)]
 
 
 def main() -> None:
+    # As pip does when it installs, and has done for pandas.
+    compileall.compile_dir(Path(icu_models.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         show(measure(Path(folder)))
 

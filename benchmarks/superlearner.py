@@ -122,7 +122,7 @@ def targets(table: pd.DataFrame, paired_se: float, weight_gap: float) -> pd.Data
     whole, learners = table.loc[ENSEMBLE], table.drop(ENSEMBLE)
     ten = learners.drop(SLOW_IN_R).sum()
     rows = {
-        "CPU time / R's, whole fit": (whole.seconds / whole.r_seconds, 1 / 15),
+        "CPU time / R's, whole fit": (whole.seconds / whole.r_seconds, 1 / 100),
         "CPU time / R's, without boosting and polymars": (ten.seconds / ten.r_seconds, 1 / 2),
         "test error / R's, worst learner": (learners["mse_ratio"].max(skipna=False), 1.02),
         "ensemble's test error - R's, in paired SE": ((whole.mse - whole.r_mse) / paired_se, 1),
