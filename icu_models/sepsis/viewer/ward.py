@@ -59,9 +59,10 @@ class Ward:
         for key, score in self.trajectory.organ_scores.items():
             totals[key] = self.hourly[key].copy()
             for organ in score.components.values():
-                for test in (one for one in organ.readings if one.variable in _DAILY_TESTS):
-                    old = Series.ordered(grid, test.points).latest(grid, DAY)
-                    totals[key] += np.fmax(old - organ.points, 0) * np.isnan(test.points)
+                if tests := [one.points for one in organ.readings if one.variable in _DAILY_TESTS]:
+                    points = np.fmax.reduce(tests)
+                    old = Series.ordered(grid, points).latest(grid, DAY)
+                    totals[key] += np.fmax(old - organ.points, 0) * np.isnan(points)
         return totals
 
     @cached_property
