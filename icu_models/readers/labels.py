@@ -110,6 +110,12 @@ _JOINED, _UNORDERED = _index()
 
 def label_of(header: str, mapping: Mapping) -> Label:
     """The mapping's word on a header, or else the header's own."""
+    if header not in mapping.labels:
+        mapping.labels[header] = _label(header, mapping)
+    return mapping.labels[header]
+
+
+def _label(header: str, mapping: Mapping) -> Label:
     own = _parse(header)
     match = mapping.match(header)
     if match is None:

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from icu_models.errors import Refusal
@@ -123,6 +123,11 @@ class Mapping:
             raise Refusal("The date order must be dmy or mdy.")
         if self.stay_per_file not in (None, True, False):
             raise Refusal("In the mapping, stay_per_file must be true or false.")
+
+    @cached_property
+    def labels(self) -> dict[str, Any]:
+        """What `label_of` has found so far. A cache for all visitors would keep their words."""
+        return {}
 
     def match(self, column: str) -> Match | None:
         if column in self.columns:

@@ -15,10 +15,11 @@ from icu_models.readers.exchange.recognise import Needed, translated
 from icu_models.readers.files import Member, Upload, members
 from icu_models.readers.mapping import FORMAT, Mapping
 from icu_models.readers.sheets.formats import frame_sheet, sheets_in
-from icu_models.readers.sheets.sheet import Sheet
+from icu_models.readers.sheets.sheet import MANY_FILES, Sheet
 from icu_models.readers.sources import batches, read_source
 from icu_models.readers.sources.combine import concatenate
 from icu_models.readers.tables.build import read_sheets
+from icu_models.readers.tables.odd_files import OddFiles
 from icu_models.readers.tables.outcomes import add_outcomes
 from icu_models.variables.records import Records, Timelines
 
@@ -116,17 +117,43 @@ def _groups(
             translation.keep_only(needed)
         for own in translation.batches(whole=bool(files or frames)) if translation else [()]:
             with memory.within(taken=taken):
-                group = read_sheets(_sheets(files, frames, mapping, own), mapping, needs_outcome)
+                group = _records(files, frames, mapping, list(own), needs_outcome)
             yield group
     except MemoryError:
         raise Refusal("There is not enough memory for this much data. Give it in parts.") from None
 
 
+def _records(
+    files: list[Member],
+    frames: list[pd.DataFrame],
+    mapping: Mapping,
+    ready: list[Sheet],
+    needs_outcome: bool,
+) -> Records:
+    """Many alike files are read as one. Those that turn out to differ are read again, apart."""
+    apart: set[str] = set()
+    while True:
+        sheets = _sheets(files, frames, mapping, ready, apart)
+        try:
+            return read_sheets(sheets, mapping, needs_outcome)
+        except OddFiles as odd:
+            apart |= odd.names
+        except Refusal as refusal:
+            # Which file is at fault, if any, shows only when each is read alone.
+            if not any(s.stack and s.name in str(refusal) for s in sheets[len(ready) :]):
+                raise
+            apart = {file.name for file in files}
+
+
 def _sheets(
-    files: list[Member], frames: list[pd.DataFrame], mapping: Mapping, ready: Iterable[Sheet] = ()
+    files: list[Member],
+    frames: list[pd.DataFrame],
+    mapping: Mapping,
+    ready: Iterable[Sheet] = (),
+    apart: set[str] | None = None,
 ) -> list[Sheet]:
     sheets, needed = [], 0
-    for sheet in chain(ready, _each_sheet(files, frames, mapping)):
+    for sheet in chain(ready, _each_sheet(files, frames, mapping, apart)):
         sheets.append(sheet)
         needed += sheet.memory_needed
         memory.require(needed)
@@ -134,10 +161,16 @@ def _sheets(
 
 
 def _each_sheet(
-    files: list[Member], frames: list[pd.DataFrame], mapping: Mapping
+    files: list[Member], frames: list[pd.DataFrame], mapping: Mapping, apart: set[str] | None
 ) -> Iterator[Sheet]:
-    for file in track(files, "Reading"):
-        yield from sheets_in(file, mapping)
+    """Files are stacked only if `apart` says which must not be."""
+    if apart is not None and len(files) >= MANY_FILES:
+        from icu_models.readers.sheets.stacks import stacked_sheets
+
+        yield from stacked_sheets(files, mapping, apart)
+    else:
+        for file in track(files, "Reading"):
+            yield from sheets_in(file, mapping)
     for number, frame in enumerate(frames, start=1):
         yield frame_sheet(f"table {number}" if len(frames) > 1 else "table", frame)
 

@@ -57,7 +57,7 @@ class Translation:
         units = [f"{one} ({VARIABLES[one].unit})".removesuffix(" ()") for one in treatments]
         nothing = dict.fromkeys(["time (h)", "end_time (h)", *units], 0.0)
         self._tables.append(
-            (replace(source, columns={}, notes=()), pd.DataFrame({"stay": stay, **nothing}))
+            (Sheet(source.name, {}, source.rows), pd.DataFrame({"stay": stay, **nothing}))
         )
 
     def keep_only(self, needed: Needed) -> None:

@@ -18,6 +18,7 @@ GASES = ("pao2", "paco2", "pao2_fio2", "aado2")
 SI_OR_NOT = (*GASES, "creatinine", "bilirubin", "magnesium", "phosphate")
 SI_UNITS = ("µmol/L", "kPa", "urea mmol/L", "urea g/L")
 DIFFERENT_PATIENTS = 5
+LEAST_MILLILITRES = 12  # that a column of volumes reaches
 
 
 def unit_questions(everything: list[Quantities], patients: int, mapping: Mapping) -> list[Question]:
@@ -48,10 +49,13 @@ def _rival(name: str) -> Unit:
 
 
 def _fits(quantities: Quantities) -> tuple[np.ndarray, np.ndarray]:
+    return usual_in(quantities.field.name, quantities.bare)
+
+
+def usual_in(name: str, bare: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Which bare values are usual in the default unit, and which in its rival."""
-    low, high, _ = USUAL[quantities.field.name]
-    bare = quantities.bare
-    converted = _rival(quantities.field.name).to_default(bare)
+    low, high, _ = USUAL[name]
+    converted = _rival(name).to_default(bare)
     return (bare >= low) & (bare <= high), (converted >= low) & (converted <= high)
 
 
@@ -78,7 +82,7 @@ def _doubt(quantities: Quantities, patients: int) -> str:
         if grades_at_one and len(bare) > 2 and varies and not (bare % 1).any():
             return "holds only whole numbers, which may be codes, or mean no and yes"
     elif variable.kind is Kind.VOLUME or field.name == "urine_daily":
-        if bare.max() < 12 and np.median(bare) < 5 and (bare % 1 > 0).any():
+        if bare.max() < LEAST_MILLILITRES and np.median(bare) < 5 and (bare % 1 > 0).any():
             return "is too low for mL"
     elif field.name in USUAL and _evidently_in_rival(quantities, patients):
         return f"does not look like {variable.unit}"

@@ -38,6 +38,12 @@ class Quantities:
         values = self.field.values[self.is_bare & ~self.running & self.field.present]
         return values[values > 0] if self.field.label.kind is Kind.INFUSION else values
 
+    def only(self, cells: np.ndarray) -> "Quantities":
+        field = self.field.only(cells)
+        field.values = self.field.values[cells]
+        rest = (self.unit, self.side, self.running, self.is_bare)
+        return Quantities(field, *(each[cells] for each in rest))
+
     @property
     def stated(self) -> list[Unit]:
         units = units_of(self.field.name)

@@ -77,7 +77,7 @@ def _question(mark: str, doubtful: np.ndarray, field: Field, mapping: Mapping) -
         f"{text.replace(mark, '.')}: it is a decimal {MARK_NAMES[mark]}": mark,
     }
     return field.ask(
-        f'In "{field.column}", row {field.sheet.rows[field.rows[first]]}, does the'
+        f'In "{field.column}", row {field.sheet.where(field.rows[[first]])[1][0]}, does the'
         f" {MARK_NAMES[mark]} in {text} separate thousands or decimals?",
         "Write the number without a thousands separator, or with fewer than three decimals.",
         {

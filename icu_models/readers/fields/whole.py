@@ -24,7 +24,7 @@ GAP_CODES = (-999, -99, -9, -1, 9, 99, 999, 9999)
 FEWEST_CELLS = 3
 FEWEST_STAYS = 5  # where the numbers could also be true
 _ARE_CODES = ("gcs_eye", "gcs_verbal", "gcs_motor", "urine_hours")
-_CLASS = re.compile(r"(?P<below>[<≤])|(?P<above>[>≥]|[\d.,]+ ?\+$)|[\d.,]+ ?(?:[-–]|to) ?<?=?\d")
+CLASS = re.compile(r"(?P<below>[<≤])|(?P<above>[>≥]|[\d.,]+ ?\+$)|[\d.,]+ ?(?:[-–]|to) ?<?=?\d")
 
 
 def leave_out_classes(quantities: Quantities) -> None:
@@ -32,7 +32,7 @@ def leave_out_classes(quantities: Quantities) -> None:
     field, cells = quantities.field, quantities.field.cells
     if field.label.kind is Kind.INFUSION or cells.is_numeric or len(cells.distinct) > MOST_WORDS:
         return
-    matches = [_CLASS.match(text) for text in cells.texts]
+    matches = [CLASS.match(text) for text in cells.texts]
     is_class = np.array([match is not None for match in matches], dtype=bool)[cells.codes]
     if is_class.sum() < 2:
         return

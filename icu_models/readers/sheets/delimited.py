@@ -32,14 +32,10 @@ def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     height = max(data.count(b"\n"), data.count(b"\r"))
     check_size(name, height, 1)
     memory.require(memory.PER_BYTE_OF_TEXT * len(data))
-    # A table of numbers is no prose: the least possible sample turns off the guess by language.
-    reading = charset_normalizer.from_bytes(data, steps=1, chunk_size=1, cp_isolation=ENCODINGS)
-    if not reading:
-        raise Refusal(f'{name} is in an unknown text encoding. Save it as "CSV UTF-8".')
-    text = str(reading.best())
+    text = decoded(name, data)
     if not text.strip(PADDING + SEPARATORS):
         return None
-    separator, top, heading = _dialect(name, text[:TOP_CHARACTERS], mapping)
+    separator, top, heading = dialect(name, text[:TOP_CHARACTERS], mapping)
     if f'{separator} "' in text[:TOP_CHARACTERS]:
         text = re.sub(f'(?<=[{separator}]) +"', '"', text)
     likely = separator != "," or '\n"' in text[:TOP_CHARACTERS]
@@ -55,17 +51,25 @@ def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     return replace(under_heading(name, heading, columns, faults, mapping), one_dialect=True)
 
 
-def _split(text: str, separator: str) -> Iterator[list[str]]:
+def decoded(name: str, data: bytes) -> str:
+    # A table of numbers is no prose: the least possible sample turns off the guess by language.
+    reading = charset_normalizer.from_bytes(data, steps=1, chunk_size=1, cp_isolation=ENCODINGS)
+    if not reading:
+        raise Refusal(f'{name} is in an unknown text encoding. Save it as "CSV UTF-8".')
+    return str(reading.best())
+
+
+def split(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
 
-def _dialect(name: str, start: str, mapping: Mapping) -> tuple[str, Rows, Heading]:
+def dialect(name: str, start: str, mapping: Mapping) -> tuple[str, Rows, Heading]:
     """The separator under which the most headers make sense."""
     declared = re.match(r'(?i)"?sep=(.)"?[\r\n]', start)
     candidates = [s for s in SEPARATORS if s in (declared[1] if declared else start)]
     found = []
     for separator in candidates or ",":
-        rows = islice(_split(start, separator), TOP_ROWS)
+        rows = islice(split(start, separator), TOP_ROWS)
         top = [[text.strip(PADDING) for text in row] for row in rows]
         check_size(name, 1, max(map(len, top)))
         found.append((separator, top, find_heading(top, mapping)))
@@ -100,7 +104,7 @@ def _parse(name: str, text: str, separator: str, width: int) -> tuple[list[Cells
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
-        rows: Rows = [next(_split(line, separator), []) for line in uneven.values()]
+        rows: Rows = [next(split(line, separator), []) for line in uneven.values()]
     except (pa.ArrowException, csv.Error):
         raise Refusal(
             f"{name} cannot be split into even rows: a quotation mark is never closed, or over"

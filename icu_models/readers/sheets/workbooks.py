@@ -24,7 +24,15 @@ _SHARED_TEXT_USE = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d+)""")
 
 
 def read_workbook(name: str, data: bytes, mapping: Mapping) -> list[Sheet]:
-    """Every visible sheet that holds anything."""
+    grids = grids_in(name, data)
+    return [
+        _sheet(f"{name} [{title}]" if len(grids) > 1 else name, grid, mapping)
+        for title, grid in grids.items()
+    ]
+
+
+def grids_in(name: str, data: bytes) -> dict[str, list]:
+    """The rows of every visible sheet that holds anything, by its title."""
     try:
         if data.startswith(ZIP_MARK):
             _check_extent(name, data)
@@ -43,11 +51,7 @@ def read_workbook(name: str, data: bytes, mapping: Mapping) -> list[Sheet]:
         raise Refusal(
             f"{name} is damaged or needs a password. Open it in Excel and save it again."
         ) from None
-    grids = {title: grid for title, grid in grids.items() if grid and grid[0]}
-    return [
-        _sheet(f"{name} [{title}]" if len(grids) > 1 else name, grid, mapping)
-        for title, grid in grids.items()
-    ]
+    return {title: grid for title, grid in grids.items() if grid and grid[0]}
 
 
 def _sheet(name: str, grid: list, mapping: Mapping) -> Sheet:

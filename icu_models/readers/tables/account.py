@@ -62,8 +62,7 @@ def _discards(table: Table, field: Field, cells: np.ndarray, cause: str) -> pd.D
         texts[:] = "…"
     values = (
         table.stay[rows],
-        table.sheet.name,
-        table.sheet.rows[rows],
+        *table.sheet.where(rows),
         field.column,
         texts,
         cause,

@@ -16,6 +16,7 @@ from icu_models.readers.tables.clock import StayClock
 from icu_models.readers.tables.joining import join
 from icu_models.readers.tables.layouts import useful_tables
 from icu_models.readers.tables.observations import check_span, long_gaps, observations
+from icu_models.readers.tables.odd_files import require_no_odd_files
 from icu_models.readers.tables.roster import Roster
 from icu_models.readers.tables.stays import (
     as_datetimes,
@@ -56,6 +57,7 @@ def read_sheets(sheets: list[Sheet], mapping: Mapping, needs_outcome: bool = Tru
     hours = {table: clock.hours(table) for table in timed} if clock else {}
     ending = [table for table in timed if "end_time" in table.times]
     ends = {table: clock.hours(table, "end_time") for table in ending} if clock else {}
+    require_no_odd_files(tables, numbers, hours, mapping)
     for table in timed:
         read_in_order(table, numbers, hours[table], mapping)
     with arrests_spared(tables):

@@ -1,6 +1,7 @@
 """Several tables as one list of stays: stacked where they are alike, and otherwise joined."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -96,13 +97,20 @@ def _repeats(one: Table, other: Table) -> bool:
     return _alike(one, other) or "heart_rate" in one.names & other.names
 
 
+def _twins(tables: list[Table]) -> Iterator[str]:
+    """The files that hold the same variables as an earlier one."""
+    for i, table in enumerate(tables):
+        repeats = any(_repeats(table, earlier) for earlier in tables[:i])
+        yield from table.sheet.files[0 if repeats else 1 :]
+
+
 def _place_nameless(tables: list[Table], roster: Roster, mapping: Mapping) -> None:
     for table in tables:
         _check_for_unrecognised_ids(table, mapping)
-    twin = next((t for i, t in enumerate(tables) if any(_repeats(t, u) for u in tables[:i])), None)
+    twin = next(_twins(tables), None)
     if twin and mapping.stay_per_file is None:
         raise Question(
-            twin.sheet.name,
+            twin,
             "patient_id",
             "Several tables hold the same variables and name no patient. Whose are they?",
             "Add a patient_id column to each.",
@@ -112,10 +120,11 @@ def _place_nameless(tables: list[Table], roster: Roster, mapping: Mapping) -> No
             },
         )
     for table in tables:
+        files = table.sheet.files
         if mapping.stay_per_file and twin:
-            name = re.sub(r"\.\w+(\.gz)?(?= \[|$)", "", PurePosixPath(table.sheet.name).name)
-            roster.place_whole(table, None, name)
-        elif len(roster) > 1 or (table.is_stay_per_row and len(table.sheet) > 1):
+            names = [re.sub(r"\.\w+(\.gz)?(?= \[|$)", "", PurePosixPath(f).name) for f in files]
+            roster.place_by_file(table, names)
+        elif len(roster) > 1 or (table.is_stay_per_row and len(table.sheet) > len(files)):
             raise Refusal(
                 f"{table.sheet.name} cannot be joined to the other tables, which hold several"
                 " stays. Give every table a patient_id column."
@@ -126,7 +135,7 @@ def _place_nameless(tables: list[Table], roster: Roster, mapping: Mapping) -> No
 
 def _check_for_unrecognised_ids(table: Table, mapping: Mapping) -> None:
     """Reading several patients as one would give a confident, wrong trajectory."""
-    if not table.is_timed:
+    if not table.is_timed or table.sheet.stack:  # whose files `odd_files` looks at
         return
     seconds = table.times["time"].seconds
     moments = np.unique(seconds, return_inverse=True)[1].astype(np.int64)

@@ -64,7 +64,7 @@ def _only_dates_admissions(table: Table) -> bool:
     time = table.times["time"]
     births = table.times["date_of_birth"].fields if "date_of_birth" in table.times else ()
     ages = next((f for f in (*table.fields, *births) if f.name in ("age", "date_of_birth")), None)
-    if table.is_long or ages is None:
+    if table.is_long or ages is None or table.sheet.stack:
         return False
     if not len(time.fields[0].rows):
         return True

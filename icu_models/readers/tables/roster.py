@@ -84,6 +84,10 @@ class Roster:
         stay = self._add(patient, ("", None)) if stay is None else stay
         table.stay = np.full(len(table.sheet), stay)
 
+    def place_by_file(self, table: Table, patients: list[str]) -> None:
+        """A new stay for each of the table's files."""
+        table.stay = np.array([self._add(one, ("", None)) for one in patients])[table.sheet.file]
+
     def _add(self, patient: str, visit: Visit) -> int:
         self.patients.append(patient)
         self.visits.append(visit)

@@ -41,8 +41,7 @@ _GIVEN = (Kind.INFUSION, Kind.VOLUME, Kind.MARK)
 def screen_rows(table: Table, mapping: Mapping) -> list[Question | None]:
     """Take such rows out of the table's fields, and report them. Call it before they are read."""
     questions = [_screen_by(header, table, mapping) for header in list(table.unused)]
-    named_venous = {"venous", "vbg"} & set(words(table.sheet.name.rpartition("/")[2]))
-    if named_venous and "specimen" not in table.roles.values():
+    if is_named_venous(table.sheet.name) and "specimen" not in table.roles.values():
         cause = "not an arterial sample, by the name of its file"
         table.drop(np.ones(len(table.sheet), bool), cause, lambda f: f.name in ARTERIAL_ONLY)
     if table.is_long:
@@ -56,6 +55,10 @@ def _note_drugs_without_a_rate(table: Table) -> None:
     for field in (field for field in table.fields if field.label.kind is Kind.INFUSION):
         if count := empty[named_rows(table, field)].sum() - empty[field.rows].sum():
             field.note(f"has no rate in {count:,} of its rows, and the drug was not counted there.")
+
+
+def is_named_venous(file: str) -> bool:
+    return not {"venous", "vbg"}.isdisjoint(words(file.rpartition("/")[2]))
 
 
 def _screen_by(header: str, table: Table, mapping: Mapping) -> Question | None:

@@ -1,6 +1,7 @@
 """Columns whose entries mean something only in order: running totals, and flags that stay on."""
 
 import numpy as np
+import pandas as pd
 
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.quantities import Quantities
@@ -33,10 +34,7 @@ def undo_running_total(
     said = match.running_total if match else None
     if said is False or (said is None and field.label.variant == "per entry"):
         return None
-    cells, follows = _in_order(table, field, hours)
-    totals = field.values[cells]
-    before = np.where(follows, np.roll(totals, 1), 0)
-    gap = np.where(follows, np.diff(hours[field.rows[cells]], prepend=np.nan), np.nan)
+    cells, totals, before, gap = _steps(table, field, hours)
     if not said and field.label.variant != "running total":
         return _question(field, mapping) if _keeps_rising(totals, before, gap) else None
     restarts = totals < before * CORRECTION
@@ -46,6 +44,28 @@ def undo_running_total(
     field.values[cells] = volumes[np.maximum.accumulate(np.where(again, 0, np.arange(len(cells))))]
     field.note("was read as a running total, which starts again where it falls.")
     return None
+
+
+def rising_groups(
+    table: Table, quantities: Quantities, hours: np.ndarray, group: np.ndarray
+) -> np.ndarray:
+    """Which groups of rows, numbered from 0, would by themselves look like a running total."""
+    field, found = quantities.field, np.zeros(group.max() + 1, dtype=bool)
+    if field.label.kind is not Kind.VOLUME or field.label.variant in ("per entry", "running total"):
+        return found
+    cells, totals, before, gap = _steps(table, field, hours)
+    of_cell = group[field.rows[cells]]
+    for number, own in pd.Series(of_cell).groupby(of_cell).indices.items():
+        found[number] = _keeps_rising(totals[own], before[own], gap[own])
+    return found
+
+
+def _steps(table: Table, field: Field, hours: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The usable cells in order, their values, the value before each, and the hours since it."""
+    cells, follows = _in_order(table, field, hours)
+    totals = field.values[cells]
+    gap = np.where(follows, np.diff(hours[field.rows[cells]], prepend=np.nan), np.nan)
+    return cells, totals, np.where(follows, np.roll(totals, 1), 0), gap
 
 
 def _keeps_rising(totals: np.ndarray, before: np.ndarray, gap: np.ndarray) -> bool:

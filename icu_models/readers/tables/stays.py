@@ -185,7 +185,12 @@ def extras(tables: list[Table], count: int) -> pd.DataFrame:
             varies = code[table.stay[filled]] != cells.codes[filled]
             code[table.stay[filled[varies]]] = -1
             # A remark on one row of a timeline is not about the whole stay.
-            if table.is_stay_per_row or (not varies.any() and len(filled) * 2 > len(rows)):
+            file, files = table.sheet.file, len(table.sheet.files)
+            given, every = (np.bincount(file[some], minlength=files) for some in (filled, rows))
+            remarks = (given * 2 <= every) & (not table.is_stay_per_row)
+            remarks[file[filled[varies]]] = not table.is_stay_per_row
+            if not remarks.all():
+                code[table.stay[filled[remarks[file[filled]]]]] = -1
                 distinct = pd.Series(cells.distinct.to_pandas())
                 column = pd.Series(distinct.array.take(shared_out(code, table), allow_fill=True))
                 found[header] = found[header].combine_first(column) if header in found else column

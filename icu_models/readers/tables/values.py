@@ -37,7 +37,7 @@ def read_cells(
         raise doubt
     ask_together([question for table in tables for question in screen_rows(table, mapping)])
     numbers, questions = {}, []
-    stays = max(table.stay_count for table in tables)
+    stays = max(table.stay_count // len(table.sheet.files) for table in tables)
     for table in tables:
         gap = _word_for_a_gap(table)
         for field in [f for f in table.fields if f.label.variant == "one tube"]:

@@ -1,8 +1,11 @@
-"""A FHIR export as a table of stays, and long tables for each file."""
+"""A FHIR export as a table of stays, and long tables for its files."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from icu_models.readers.exchange import treatments
@@ -17,8 +20,11 @@ from icu_models.readers.files import Member
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.question import ask_together
 from icu_models.readers.sheets.formats import frame_sheet
+from icu_models.readers.sheets.sheet import MANY_FILES, Stack
 from icu_models.readers.yields import MOST_NAMED
 
+Events = list[tuple[int, Event]]  # each with its row
+EVENTS_PER_STACK = 100_000
 # "Stopped" and "on-hold" are absent: in FHIR they mean that it ran, and was then halted.
 DID_NOT_HAPPEN = {
     "cancelled": "cancelled",
@@ -55,9 +61,9 @@ def translate_fhir(files: list[Member], mapping: Mapping) -> Translation:
     export = Export(files)
     stays = Stays("FHIR", frame_sheet("FHIR", icu_periods(export, mapping)), mapping)
     translation, names = Translation(stays), set[str]()
-    for name, events in export.events.items():
-        entries = _entries(events, export)
-        source = frame_sheet(name, entries[["start", "end"]])
+    for stack, events in _stacked(export.events):
+        entries, name = _entries(events, export), stack.name
+        source = replace(frame_sheet(name, entries[["start", "end"]]), stack=stack)
         entries["start"], entries["end"] = stays.instants_in(source, "start", "end")
         for kind, rows in entries.groupby(entries.pop("kind")):
             translator = TRANSLATORS[str(kind)]
@@ -75,7 +81,19 @@ def translate_fhir(files: list[Member], mapping: Mapping) -> Translation:
     return translation
 
 
-def _entries(events: list[tuple[int, Event]], export: Export) -> pd.DataFrame:
+def _stacked(files: dict[str, Events]) -> Iterator[tuple[Stack, Events]]:
+    """Each file by itself, unless they are many, as when each patient has a Bundle."""
+    names = list(files)
+    before = np.cumsum([len(events) for events in files.values()]) // EVENTS_PER_STACK
+    starts = np.flatnonzero(np.diff(before) | (len(names) < MANY_FILES)) + 1
+    for first, stop in pairwise([0, *starts, len(names)] if names else []):
+        group = names[first:stop]
+        stack, rows = Stack.of([(name, [row for row, _ in files[name]]) for name in group])
+        events = (event for name in group for _, event in files[name])
+        yield replace(stack, is_one_export=True), list(zip(rows.tolist(), events, strict=True))
+
+
+def _entries(events: Events, export: Export) -> pd.DataFrame:
     def rows() -> Iterator[tuple]:
         for row, event in events:
             kind, status = type(event).__name__, DID_NOT_HAPPEN.get(event.status, "")
