@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 _LAST_SECOND = 2**31 - 1
+_SEARCHED_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,19 @@ class Windows:
     @cached_property
     def closing(self) -> Points:
         return Points(self.stay, self.end)
+
+
+def places(keys: np.ndarray, wanted: np.ndarray, side: Literal["left", "right"]) -> np.ndarray:
+    """As `np.searchsorted`. Neighbours in `wanted` lie close, so each run searches few keys."""
+    if len(wanted) <= _SEARCHED_AT_ONCE or len(keys) <= _SEARCHED_AT_ONCE:
+        return keys.searchsorted(wanted, side)
+    starts, found = np.arange(0, len(wanted), _SEARCHED_AT_ONCE), np.empty(len(wanted), np.intp)
+    lows = keys.searchsorted(np.minimum.reduceat(wanted, starts), side)
+    highs = keys.searchsorted(np.maximum.reduceat(wanted, starts), side)
+    for start, low, high in zip(starts.tolist(), lows.tolist(), highs.tolist(), strict=True):
+        run = slice(start, start + _SEARCHED_AT_ONCE)
+        np.add(keys[low:high].searchsorted(wanted[run], side), low, out=found[run])
+    return found
 
 
 def reduce_slices(
@@ -152,11 +167,13 @@ class Series:
 
     def _up_to(self, points: Points, before: bool = False) -> np.ndarray:
         """How many readings come before each point, or at it unless `before`."""
+        if not len(self):
+            return np.zeros(len(points), np.intp)
         if 2 * len(self) > len(points) or not points.is_ordered:
-            return np.searchsorted(self.at.key, points.key, side="left" if before else "right")
+            return places(self.at.key, points.key, "left" if before else "right")
         # It is quicker to place the few readings among the many points.
-        places = np.searchsorted(points.key, self.at.key, side="right" if before else "left")
-        return np.repeat(np.arange(len(self) + 1), np.diff(places, prepend=0, append=len(points)))
+        found = places(points.key, self.at.key, "right" if before else "left")
+        return np.repeat(np.arange(len(self) + 1), np.diff(found, prepend=0, append=len(points)))
 
     def lowest(self, windows: Windows) -> np.ndarray:
         return reduce_slices(np.minimum, self.value, *self.bounds(windows))

@@ -4,7 +4,7 @@ import numpy as np
 
 from icu_models.clinical import formulas
 from icu_models.clinical.chart import Chart
-from icu_models.clinical.series import Series, Windows
+from icu_models.clinical.series import Series, Windows, reduce_slices
 
 LONGEST_COLLECTION = 24
 # Times the usual wait of the entries that follow, with as many times less urine an hour.
@@ -29,18 +29,21 @@ def collected(chart: Chart, windows: Windows) -> tuple[np.ndarray, np.ndarray]:
         stated, entries.hours - np.where(follows, np.roll(entries.hours, 1), 0)
     )
     timed = (entries.hours > 0) & (covers <= LONGEST_COLLECTION)
-    durations = Series(entries.stay, entries.hours, covers)
-    volume, hours = entries.where(timed).total(windows), durations.where(timed).total(windows)
 
+    def summed(chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        low, high = entries.where(chosen).bounds(windows)
+        volume, hours = (
+            reduce_slices(np.add, values[chosen], low, high) for values in (entries.value, covers)
+        )
+        return volume, hours, high - low
+
+    volume, hours, count = summed(timed)
     first = timed & ~follows & np.isnan(stated) & (entries.hours > SETTLING_HOURS)
     if not first.any():
         return volume, hours
-    first_volume, first_hours = (
-        entries.where(first).total(windows),
-        durations.where(first).total(windows),
-    )
+    first_volume, first_hours, _ = summed(first)
     later_volume, later_hours = volume - first_volume, hours - first_hours
-    later_entries = entries.where(timed).count(windows) - 1
+    later_entries = count - 1
     # Multiplied out, since there may be no later entry.
     late = first_hours * later_entries > LATE * later_hours
     small = first_volume * later_hours * LATE < later_volume * first_hours

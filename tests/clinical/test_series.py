@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from icu_models.clinical.series import Points, Series, Windows
+from icu_models.clinical.series import Points, Series, Windows, places
 
 
 @pytest.mark.parametrize("readings", [0, 5, 60, 400])
@@ -17,3 +17,11 @@ def test_windows_hold_the_readings_that_a_plain_count_finds(readings, includes_s
         inside = (since >= 0) & (since < 3 + 0.1 * includes_start)
         expected = (inside & (windows.stay[:, None] == at.stay)).sum(axis=1)
         np.testing.assert_array_equal(series.count(windows), expected)
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_many_points_are_placed_as_numpy_places_them_in_any_order(side):
+    random = np.random.default_rng(0)
+    keys, wanted = np.sort(random.integers(4000, size=6000)), random.integers(-9, 4009, 7000)
+    for some in (wanted, np.sort(wanted)):
+        np.testing.assert_array_equal(places(keys, some, side), np.searchsorted(keys, some, side))
