@@ -42,7 +42,6 @@ evidence: $(VENV)/.development
 # Rewrite the templates and the generated parts of the manual.
 reference: $(VENV)/.development
 	$(BIN)/python -m tools.reference
-	$(BIN)/python -m tools.model_card > docs/model-card.md
 
 bench: $(VENV)/.development
 	$(BIN)/python -m benchmarks $(ARGS)

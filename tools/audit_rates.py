@@ -1,4 +1,4 @@
-"""How often made-up units signal: the table in docs/validation.md. `python -m tools.audit_rates`"""
+"""How often made-up units signal: the table in docs/methods/audit.md."""
 
 from collections.abc import Iterator
 

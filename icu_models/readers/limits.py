@@ -1,4 +1,4 @@
-"""The sizes past which reading refuses. docs/files.md prints them."""
+"""The sizes past which reading refuses. docs/reference/reading.md prints them."""
 
 MEGABYTE = 1 << 20
 

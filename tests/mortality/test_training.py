@@ -17,10 +17,8 @@ from icu_models.mortality.model.card import model_card, shipped_evidence
 from icu_models.mortality.model.sicula import SHIPPED, SiculaModel
 from icu_models.mortality.training.cohort import Cohort
 from icu_models.readers.read import read
-from tests.conftest import ROOT
 from tests.mortality.patients import random_patients, timelines
 from tests.mortality.validation.made_up import made_up_cohort
-from tools.model_card import card_page
 
 pytestmark = pytest.mark.usefixtures("small_libraries")
 COHORT = made_up_cohort(500)
@@ -175,7 +173,6 @@ def test_a_card_shows_a_name_as_text_and_never_another_model_s_evidence(trained)
     assert "eICU" not in card and "slightly optimistic" in card
 
 
-def test_the_shipped_evidence_and_card_belong_to_the_shipped_model(shipped):
+def test_the_shipped_evidence_belongs_to_the_shipped_model(shipped):
     assert shipped_evidence()["cohort"] == shipped.header["cohort"]
-    assert (ROOT / "docs" / "model-card.md").read_text(encoding="utf-8") == card_page()
     assert sum(path.stat().st_size for path in SHIPPED.parent.iterdir()) < 25e6

@@ -11,7 +11,6 @@ from icu_models.cli.main import main
 from icu_models.errors import Refusal
 from icu_models.learners.ldss import LDSS
 from icu_models.readers.read import read
-from icu_models.sepsis.model.derived import described
 from icu_models.sepsis.model.feature_table import FEATURES, FLOORS
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.sepsis.training import fitting
@@ -23,21 +22,7 @@ from icu_models.sepsis.training.ordered_pairs import Mix, ordered_pairs
 from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients, stage_pairs
 from tests.sepsis.made_up import points, readings, steady, timelines, ward
 
-MANUAL = Path(__file__).parents[2] / "docs/methods/ldss.md"
-
-
-def feature_table():
-    rows = ["| Variable | Valid, h | Feature | Signal | Start | Half | Floor |", "|---" * 7 + "|"]
-    for feature, floor in zip(FEATURES, FLOORS, strict=True):
-        label = ", ".join(filter(None, described(feature.variable)))
-        valid = f"{feature.valid_hours:g}" if feature.valid_hours else ""
-        numbers = f"{feature.start:g} | {feature.half:g} | {floor:g}"
-        rows.append(f"| {label} | {valid} | {feature.meaning} | {feature.summary} | {numbers} |")
-    return "\n".join(rows)
-
-
-def test_the_manual_lists_the_features_as_they_are():
-    assert feature_table() in MANUAL.read_text(encoding="utf-8")
+MANUAL = Path(__file__).parents[2] / "docs/reference/training.md"
 
 
 def test_patients_are_split_40_20_40_and_never_across_parts():

@@ -6,15 +6,35 @@ import pytest
 from icu_models.readers.files import Upload
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.read import read
-from tools.reference import generated
+from tools.reference import MARKED, PARTS, generated, pages
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = {page: page.read_text(encoding="utf-8") for page in pages(ROOT)}
+MANUAL = "".join(PAGES.values())
 
 
 def test_the_templates_and_the_manuals_tables_are_current():
     stale = [p for p, text in generated(ROOT).items() if p.read_text(encoding="utf-8") != text]
-    assert not stale, "run: python -m tools.reference"
+    assert not stale, "run: make reference"
+
+
+def test_each_generated_part_stands_once():
+    assert sorted(MARKED.findall(MANUAL)) == sorted(PARTS)
+
+
+def anchors(text):
+    headings = re.findall(r"(?m)^#+ (.*)", text)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere():
+    broken = []
+    for page, text in PAGES.items():
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / path).resolve() if path else page
+            if not target.exists() or (anchor and anchor not in anchors(PAGES[target])):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken
 
 
 @pytest.mark.parametrize(
@@ -34,11 +54,11 @@ def test_every_column_of_a_template_is_understood(name, row):
 
 
 def test_the_manuals_examples_are_read_whole():
-    examples = re.findall(r"```csv\n(.*?)```", PAGE, re.DOTALL)
+    examples = re.findall(r"```csv\n(.*?)```", MANUAL, re.DOTALL)
     assert len(examples) == 5
     for example in examples:
         report = read(Upload("example.csv", example.encode())).report
         assert not report.left_out(routine=False)
         assert report.columns["variable"].all()
-    (mapping,) = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
+    (mapping,) = re.findall(r"```json\n(.*?)```", MANUAL, re.DOTALL)
     assert Mapping.from_bytes(mapping.encode()).columns["Krea"].unit == "µmol/L"

@@ -118,6 +118,10 @@ def _contrasts(contrasts: list[Json]) -> list[Block]:
         "Made-up patients, so this shows what the model says and not that it is right. The risks "
         "are the means of the outer folds' models."
     )
+    return [Heading("What a clinician would notice", note), contrast_table(contrasts)]
+
+
+def contrast_table(contrasts: list[Json]) -> Table:
     rows = [
         {
             "Patient": one["patient"],
@@ -127,7 +131,7 @@ def _contrasts(contrasts: list[Json]) -> list[Block]:
         }
         for one in contrasts
     ]
-    return [Heading("What a clinician would notice", note), Table(rows)]
+    return Table(rows)
 
 
 def _comparison(evidence: Json) -> list[Block]:

@@ -59,7 +59,7 @@ def wins(evidence: Json) -> list[str]:
     for study in evidence["studies"]:
         beaten = [
             f"{label(name)} (by {gain['value']:.3f})"
-            for name, gain in _gains(study)
+            for name, gain in gains(study)
             if name in PUBLISHED_EQUATIONS and gain["low"] > 0
         ]
         if beaten:
@@ -89,7 +89,7 @@ def losses(evidence: Json) -> list[str]:
     ]
 
 
-def _gains(study: Json) -> Iterator[tuple[str, Json]]:
+def gains(study: Json) -> Iterator[tuple[str, Json]]:
     """SICULA's AUROC less each other model's, on the stays that both score."""
     for pair in study["aggregate"]["comparisons"]:
         if pair["model"] == OURS and (gain := pair.get("auroc_difference")):
@@ -132,7 +132,7 @@ def _to_other_models(study: Json) -> Iterator[str]:
     ahead = [
         f"{label(name)} (by {-gain['value']:.3f}"
         f"{'' if gain['high'] < 0 else ', which may be chance'})"
-        for name, gain in _gains(study)
+        for name, gain in gains(study)
         if name not in BETTER_INFORMED and round(gain["value"], 3) < 0
     ]
     if ahead:

@@ -25,17 +25,17 @@ USES = [
     "**Validate it on your own patients first**, and recalibrate it if need be.",
 ]
 ELSEWHERE = (
-    "Elsewhere, deaths can be far more common. In a separate check on 1,000 Italian stays (the R "
-    "package givitiR's sample, in SAPS II's bands), they were about twice what SICULA 1.0 "
-    "predicted. This model learnt from the same US data."
+    "Elsewhere, deaths can be far more common. Among 1,000 Italian stays (the R package givitiR's "
+    "sample, in SAPS II's bands), they were about twice what SICULA 1.0 predicted. This model "
+    "learnt from the same US data, and has not been measured on those stays."
 )
 LIMITS = [
     "An unknown input is averaged over what it is in similar patients, and widens the interval. "
     "That is right for a group, and too low for a patient whose unknown value is in fact very bad.",
-    "Published weights are a prior: every variable of SAPS II keeps at least a third of its SAPS "
-    "II effect, and nearly all of it at values too rare to learn from.",
-    "For the same reason the very highest risks lean on the prior, and can exceed what the "
-    "training data shows: read one above 70% as very high, and no more exactly.",
+    "The model starts from published weights. Each variable of SAPS II keeps at least a third of "
+    "its effect in that score, and nearly all of it at values too rare to learn from.",
+    "The very highest risks rest on those weights, and can exceed what the training data shows. "
+    "Read one above 70% as very high, and no more exactly.",
     "The 95% interval covers chance in the training data, and what is unknown. It does not cover "
     "differences between hospitals, or what the inputs cannot see, such as frailty.",
     "Contributions and curves are associations, not the effects of treating a variable.",
@@ -83,7 +83,7 @@ def cautions(model: SiculaModel) -> list[str]:
     if unseen:
         found.append(
             f"The training data has almost nothing on: {', '.join(unseen)}. In `sicula_risk`, such "
-            "an effect comes from the prior."
+            "an effect comes from published weights."
         )
     if model.header["recalibration"]["notes"]:
         found.append("The accuracy above is that of the model before its recalibration.")

@@ -1,17 +1,13 @@
-"""The templates and the reference tables of docs/files.md, from the dictionary and the limits.
-
-Run `python -m tools.reference` in a checkout to write them again.
-"""
+"""What a file may hold: the templates, and the manual's tables of variables and limits."""
 
 import math
-import re
-from pathlib import Path
 
 from icu_models.readers import limits
 from icu_models.variables.aliases import ALIASES, VARIANTS
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.units import units_of
 from icu_models.variables.variable import Kind, Variable
+from tools.reference.markdown import table
 
 NAMES_SHOWN = 5
 TIMELINE_ONLY = (
@@ -33,20 +29,7 @@ NOT_IN_TEMPLATES = (
 )
 
 
-def generated(root: Path) -> dict[Path, str]:
-    """What each generated file should hold."""
-    page = root / "docs" / "files.md"
-    text = page.read_text(encoding="utf-8")
-    for name, table in (("variables", _variable_table()), ("limits", _limit_table())):
-        before, opening, _, closing, after = re.split(f"(<!-- /?{name} -->)", text)
-        text = f"{before}{opening}\n{table}\n{closing}{after}"
-    folder = root / "assets" / "templates"
-    # The byte-order mark makes Excel read µ and ° rightly.
-    templates = {folder / name: f"\ufeff{','.join(row)}\n" for name, row in _templates().items()}
-    return templates | {page: text}
-
-
-def _templates() -> dict[str, list[str]]:
+def templates() -> dict[str, list[str]]:
     usual = [name for name in VARIABLES if name not in NOT_IN_TEMPLATES]
     patient, *wide = (_header(name) for name in usual if name != "urine_hours")
     return {
@@ -64,16 +47,12 @@ def _header(name: str) -> str:
     return f"{name} ({variable.unit})" if has_choice and name != "fio2" else name
 
 
-def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ("---",) * len(header), *rows])
-
-
-def _variable_table() -> str:
+def variable_table() -> str:
     rows: list[tuple[str, ...]] = [
         (f"`{name}`", variable.label, _values(variable), _possible(variable), _other_names(name))
         for name, variable in VARIABLES.items()
     ]
-    return _table(("Column", "Meaning", "Units (default first)", "Possible", "Also called"), rows)
+    return table(("Column", "Meaning", "Units (default first)", "Possible", "Also called"), rows)
 
 
 def _values(variable: Variable) -> str:
@@ -99,7 +78,7 @@ def _other_names(name: str) -> str:
     return ", ".join([*ALIASES.get(name, ())[:NAMES_SHOWN], *variants])
 
 
-def _limit_table() -> str:
+def limit_table() -> str:
     def size(count: int) -> str:
         return f"{count // limits.MEGABYTE:,} MB"
 
@@ -118,10 +97,4 @@ def _limit_table() -> str:
         ("Hours of all stays together", f"{limits.MAX_HOURS:,}"),
         ("Days from admission (a row beyond is left out)", f"{limits.MAX_STAY_DAYS}"),
     ]
-    return _table(("What", "At most"), rows)
-
-
-if __name__ == "__main__":
-    for path, content in generated(Path()).items():
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(content, encoding="utf-8", newline="\n")
+    return table(("What", "At most"), rows)
