@@ -32,7 +32,7 @@ def support_at(stay: Stay, hour: float) -> str:
 def _drug(stay: Stay, drug: Treatment, at: Points) -> str:
     for unit, rates in drug.rates.items():
         if rates.at(at)[0]:
-            return f"{drug.label} {_course(stay, drug, unit, at)}"
+            return f"{drug.label} {_rate_in_words(stay, drug, unit, at)}"
     return f"{drug.label} at an unknown dose{_since(stay, drug, at)}"
 
 
@@ -42,7 +42,7 @@ def _unstopped(stay: Stay, running: list[Treatment], at: Points) -> str:
     return f"last charted, with no stop recorded: {listed(told)}" if told else ""
 
 
-def _course(stay: Stay, drug: Treatment, unit: str, at: Points) -> str:
+def _rate_in_words(stay: Stay, drug: Treatment, unit: str, at: Points) -> str:
     rates, hour = drug.rates[unit], at.hours[0]
     recent = rates.where((tidy(rates.end - hour) > -CHANGE_HOURS) & (tidy(rates.start - hour) <= 0))
     now, since = recent.value[-1], 0

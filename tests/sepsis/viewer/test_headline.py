@@ -189,3 +189,9 @@ def test_times_of_day_without_dates_are_told_as_such(chart, stay_of):
     stay = stay_of(frame.rename(columns={"time": "time (time of day)"}))
     assert summarise(stay).when == "01:00 on day 2 (hour 3)"
     assert around_boluses(stay)[0].title == "500 mL at 23:00 on day 1"
+
+
+def test_a_new_blood_test_replaces_an_old_one_in_every_organ_score(chart, ward_of):
+    ward = ward_of(chart(range(45), **{"bilirubin (mg/dL)": {1: 8, 40: 0.5}}))
+    assert [ward.with_old_tests[key][30] for key in ("sofa", "sofa2")] == [3, 3]
+    assert [ward.with_old_tests[key][44] for key in ("sofa", "sofa2")] == [0, 0]
