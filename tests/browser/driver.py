@@ -153,7 +153,7 @@ class Visitor:
 
     def use_model(self, data):
         """Gives a model file to the page's Model button, and returns what the page said."""
-        self.page.get_by_role("button", name=re.compile("^(Your model|Model)")).click()
+        self.page.get_by_role("button", name=re.compile("^(Your model|Model$)")).click()
         menu = self.settle().page.get_by_test_id("stPopoverBody")
         self.upload({"own.icumodel": data}, within=menu)
         said = self.text
