@@ -19,7 +19,15 @@ WORTH_FREEING = 10 * MEGABYTE
 LONGEST_ROUND_SECONDS = 5
 
 _ENDED = "ended"
-_START_AGAIN = f"<script>location.replace(location.pathname + '?{_ENDED}')</script>"
+_START_AGAIN = f"""<script>
+onbeforeunload = null;
+location.replace(location.pathname + "?{_ENDED}");
+</script>"""
+_ASK_FIRST = """<script>
+onbeforeunload = (event) => {
+    if (document.querySelector(".st-key-own-work")) event.preventDefault();
+};
+</script>"""
 _visits: dict[str, ref[Visit]] = {}  # by session
 
 
@@ -47,6 +55,12 @@ def explain_emptied_page() -> None:
             "was restarted. Enter or upload your data again, and your own model if you used one.",
             icon=":material/history:",
         )
+
+
+def ask_before_leaving() -> None:
+    """A reload ends the visit, and would bring back the shipped model without a word."""
+    if visit().has_own_work:
+        st.container(key="own-work").html(_ASK_FIRST, unsafe_allow_javascript=True)
 
 
 @st.fragment(run_every="1d")
@@ -87,6 +101,7 @@ async def watch() -> None:
             internals.end_session(session)
             if gone := _visits.pop(session)():
                 gone.datasets.clear()
+                gone.downloads.clear()
         held = sum(_sizes().values())
         if ended or held < most_held - WORTH_FREEING:
             _free_memory()

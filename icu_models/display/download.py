@@ -7,12 +7,15 @@ takes two large files for the same one if three samples of them agree.
 import gzip
 from codecs import BOM_UTF8
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any
 from uuid import uuid4
 
 import streamlit as st
 
-from icu_models.display.shell import explain_error
+from icu_models.display.text import plain
+from icu_models.display.visit import visit
 from icu_models.errors import Refusal
 from icu_models.readers import memory
 
@@ -35,24 +38,54 @@ export default async function ({ data, key }) {
 """
 
 
+@dataclass(eq=False)
+class Download:
+    """A file that was asked for. Any click ends a page's run, so the visit holds it till sent."""
+
+    make: Callable[[], bytes]
+    file_name: str
+    _packed: bytes = b""
+    _making: Lock = field(default_factory=Lock)
+
+    def packed(self) -> bytes:
+        """Made once: the next run waits for the one that was interrupted while making it."""
+        with self._making, memory.within(memory.APP):
+            self._packed = self._packed or _packed(self.make(), self.file_name)
+        return self._packed
+
+
 def offer_download(label: str, make: Callable[[], bytes], file_name: str, **button: Any) -> None:
     """A button that saves `make()`, called only when it is pressed. `button` is `st.button`'s."""
     with st.container(width="content"):
         _offer(label, make, file_name, {"icon": ":material/download:", **button})
 
 
+def resume_downloads() -> None:
+    """Send the files that an earlier run was still preparing."""
+    for download in list(visit().downloads):
+        st.toast(f"Still preparing {plain(download.file_name)}.")
+        _send(download)
+
+
 @st.fragment
 def _offer(label: str, make: Callable[[], bytes], file_name: str, button: dict[str, Any]) -> None:
-    if not st.button(label, **button):
-        return
+    if st.button(label, **button):
+        visit().downloads.add(download := Download(make, file_name))
+        _send(download)
+
+
+def _send(download: Download) -> None:
+    waiting = visit().downloads
     try:
-        with st.spinner("Preparing the file"), memory.within(memory.APP):
-            packed = _packed(make(), file_name)
+        with st.spinner("Preparing the file"):
+            data = download.file_name.encode() + b"\n" + download.packed()
+        st.components.v2.component("download", js=_SAVE)(key=f"download-{uuid4()}", data=data)
     except Refusal as refusal:
-        explain_error(refusal)
-        return
-    save = st.components.v2.component("download", js=_SAVE)
-    save(key=f"download-{uuid4()}", data=file_name.encode() + b"\n" + packed)
+        st.error(plain(refusal))
+    except Exception:  # which an interruption is not
+        waiting.discard(download)
+        raise
+    waiting.discard(download)
 
 
 def _packed(content: bytes, file_name: str) -> bytes:

@@ -7,6 +7,7 @@ import streamlit as st
 from icu_models.display import absence
 from icu_models.display.paths import ASSETS
 from icu_models.display.text import plain
+from icu_models.display.visit import visit
 from icu_models.errors import Refusal
 
 DISCLAIMER = "Research software, not a medical device."
@@ -26,8 +27,14 @@ def show(page: st.Page) -> None:
         return
     page.run()
     st.caption(DISCLAIMER)
+    absence.ask_before_leaving()
     if st.user.get("is_logged_in"):
         st.button("Sign out", type="tertiary", on_click=st.logout)
+    if visit().downloads:
+        # Imported late, so that the form is usable before pandas has loaded.
+        from icu_models.display.download import resume_downloads
+
+        resume_downloads()
 
 
 def add_style(name: str) -> None:

@@ -1,6 +1,7 @@
 """Files, answers and models stay in force until the visitor takes them back."""
 
 import io
+import random
 from codecs import BOM_UTF8
 
 import pandas as pd
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.readers.mapping import Mapping
+from tests.browser.driver import Server
 
 JANUARY, FEBRUARY = "zq,age,gcs\nH71,70,9\nH72,50,15\n", "zq,age,gcs\nH73,60,12\n"
 MAPPING = Mapping().with_column("zq", "patient_id").to_bytes()
@@ -74,3 +76,52 @@ def test_a_csv_download_tells_excel_that_it_is_utf_8(visit):
     assert scores.startswith(BOM_UTF8 + b"patient_id")
     assert "Zoë Núñez".encode() in scores
     assert visitor.click("Templates").download("timeline").startswith(BOM_UTF8)
+
+
+# The app, whose Excel file is not ready until the test says so.
+SLOW_APP = """
+import os, random, time
+from icu_models.cli.main import main
+from icu_models.display import export
+
+def to_excel(table):
+    print("MAKING")
+    while not os.path.exists("go"):
+        time.sleep(0.05)
+    return random.Random(0).randbytes(2 << 20)
+
+export.to_excel = to_excel
+main()
+"""
+
+
+def test_a_slow_download_arrives_whole_though_the_visitor_has_moved_on(visit, tmp_path):
+    with Server(tmp_path, launcher=("-c", SLOW_APP)) as server:
+        visitor = visit("compare", server=server).click("Upload a table", role="radio")
+        page = visitor.click("Load an example").page
+        page.get_by_role("button", name="Download Excel").click()
+        expect(page.get_by_text("Preparing the file")).to_be_visible()
+        page.get_by_role("link", name="Mortality risk").click()
+        expect(page.get_by_text("Still preparing scores.xlsx")).to_be_visible()
+        with page.expect_download() as started:
+            (tmp_path / "go").touch()
+        is_whole = started.value.path().read_bytes() == random.Random(0).randbytes(2 << 20)
+        assert is_whole
+    assert server.log.read_text().count("MAKING") == 1
+
+
+def test_a_reload_asks_first_only_while_it_would_drop_an_upload_or_a_model(visit):
+    visitor, asked = table_page(visit).click("Load an example"), []
+    visitor.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+
+    def reload():
+        with visitor.page.expect_event("dialog"):
+            visitor.page.evaluate("setTimeout(() => location.reload())")
+
+    visitor.upload({"january.csv": JANUARY})
+    reload()
+    assert len(patients(visitor)) == 2
+    visitor.click("Clear").use_model(SiculaModel.load().to_bytes())
+    reload()
+    visitor.click("Your model").click("Back to the shipped model").page.reload()
+    assert asked == ["beforeunload"] * 2
