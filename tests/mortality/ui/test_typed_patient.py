@@ -47,6 +47,18 @@ def test_two_values_come_in_any_order_and_spelling(text):
     day = analysis.scored.first_day.iloc[0]
     columns = ["temperature_min", "temperature_max", "urine_per_day", "pao2_fio2_min"]
     assert day[columns].tolist() == [35.5, 39.5, 1200, 200]
+    assert "temperature" not in analysis.reading.remarks
+
+
+@pytest.mark.parametrize("name", ["wbc", "platelets"])
+def test_a_count_of_zero_is_shown_as_zero(name):
+    assert facts(typed(**{name: "0"})).stated(name).endswith(" 0 ×10⁹/L")
+
+
+def test_a_dose_per_minute_is_noted_with_its_weight_and_as_it_was_scored():
+    notes = for_notes(facts(typed(norepinephrine="12 mcg/min", weight="60")))
+    for line in ("12 mcg/min", "Weight: 60 kg", "Norepinephrine equivalent 0.2 µg/kg/min"):
+        assert line in notes
 
 
 @pytest.mark.parametrize(
@@ -70,7 +82,10 @@ def test_left_at_normal_is_the_normal_value_and_not_measured_is_an_empty_cell():
     assert left.risk["sicula_risk"] == pytest.approx(file_risk(**cells))
     assert ticked.risk["sicula_risk"] == pytest.approx(file_risk(**cells | {"gcs": ""}))
     assert "14 variables left at normal" in facts(left).assumption
-    assert facts(ticked).gaps["Not measured, so averaged over similar patients"] == "GCS"
+    for layout, others in ((MORTALITY, "SAPS II"), (COMPARISON, "the point scores")):
+        said = f"normal in {others}, and in SICULA averaged over similar patients: GCS."
+        assert said in for_notes(facts(ticked, layout))
+    assert facts(ticked).points("saps2") == facts(left).points("saps2")
     assert "GCS" not in facts(ticked).gaps["Left at normal"]
 
 

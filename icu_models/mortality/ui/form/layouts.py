@@ -56,7 +56,7 @@ MORTALITY = Layout(
     fold_title="Optional: diagnosis, vasopressors, lactate and more",
     folded=(
         _group("The illness", "left",
-               "apache_diagnosis chronic_organ_failure respiratory_rate lactate platelets"),
+               "apache_diagnosis chronic_organ_failure respiratory_rate lactate platelets weight"),
         _group("Vasopressors, highest dose; 0 for none", "right", _CATECHOLAMINES, _RARER_DRUGS),
     ),
 )

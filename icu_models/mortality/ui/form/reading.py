@@ -21,8 +21,8 @@ from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.records import Records
 
 ZERO_IS_ARREST = "zero_is_arrest"  # in a file, a 0 is more often a lost signal
-# A change of unit is no news to whoever chose the unit.
-_NOTE = re.compile(r'table: "(.+?)" (?!was converted)(.+)')
+# A change of unit is no news to whoever chose the unit, and the two boxes have no order.
+_NOTE = re.compile(r'table: "(.+?)" (?!was converted|has a minimum above)(.+)')
 _IN_A_FILE = "; the drug counts"  # as running; on the form an impossible dose must be mended
 
 

@@ -63,7 +63,7 @@ def number(value: float | np.ndarray, digits: int = 4) -> str:
 def figure(name: str, value: float, unit: str, digits: int = 4) -> str:
     """A value in `unit`. The reader puts "<20" just under 20, and that is written "<20" again."""
     for sign, step in (("<", JUST_PAST), (">", -JUST_PAST)):
-        if _was_written(name, value + step):
+        if _was_written(name, value + step) and not _was_written(name, value):
             return sign + number(in_unit(name, value + step, unit), digits)
     return number(in_unit(name, value, unit), digits)
 

@@ -10,6 +10,7 @@ import pandas as pd
 from icu_models.clinical.scores import caveats
 from icu_models.clinical.scores.registry import SCORES
 from icu_models.clinical.scores.score import Component
+from icu_models.display.text import listed
 from icu_models.mortality.model.inputs import INPUTS
 from icu_models.mortality.ui.form import wording
 from icu_models.mortality.ui.form.analysis import Analysis
@@ -138,8 +139,8 @@ class Facts:
         if not self.layout.every_score:
             return sentence
         takers = [one.label for one in SCORES.values() if set(one.variables) - set(INPUTS)]
-        names = " and ".join(", ".join(takers).rsplit(", ", 1))
-        return f"{sentence}, and {self._entered(_COMPARED)} of {len(_COMPARED)} more for {names}"
+        more = f"{self._entered(_COMPARED)} of {len(_COMPARED)} more"
+        return f"{sentence}, and {more} for {listed(takers)}"
 
     @cached_property
     def gaps(self) -> dict[str, str]:
@@ -147,11 +148,13 @@ class Facts:
         further = _COMPARED if self.layout.every_score else ()
         averaged = self.analysis.averaged
         unmeasured = [name for name in INPUTS if not self.values(name)]
+        others = "the point scores" if self.layout.every_score else "SAPS II"
+        unknown = (
+            f"Not measured, so normal in {others}, and in SICULA averaged over similar patients"
+        )
         found = {
             "Left at normal": [name for name in INPUTS if name in self.assumed],
-            "Not measured, so averaged over similar patients": [
-                n for n in unmeasured if averaged[n]
-            ],
+            unknown: [name for name in unmeasured if averaged[name]],
             "Not measured": [name for name in unmeasured if not averaged[name]],
             "Not entered, so no points": [name for name in further if not self.values(name)],
         }

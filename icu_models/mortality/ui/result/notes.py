@@ -1,12 +1,14 @@
 """A result as plain text, to paste into the patient's notes."""
 
 from icu_models.clinical.scores.registry import SCORES
+from icu_models.clinical.vasopressors import EQUIVALENT
 from icu_models.display.shell import DISCLAIMER
 from icu_models.mortality.ui.form import wording
 from icu_models.mortality.ui.form.state import NOT_MEASURED
 from icu_models.mortality.ui.result import cautions
 from icu_models.mortality.ui.result.facts import LIMIT, Facts
 from icu_models.mortality.ui.result.risk import percent
+from icu_models.variables.dictionary import VASOPRESSORS
 
 
 def for_notes(facts: Facts) -> str:
@@ -43,4 +45,6 @@ def _values(facts: Facts) -> list[str]:
     for derived, behind in (("pao2_fio2", "pao2"), ("urine_output", "urine_hours")):
         if behind in given and facts.values(derived):
             lines.append(f"Scored as: {facts.stated(derived)}")
+    if set(given).intersection(VASOPRESSORS) and any(facts.values(EQUIVALENT)):
+        lines.append(f"Scored as: {facts.stated(EQUIVALENT)}")
     return lines

@@ -17,9 +17,10 @@ _DRAFT = "form-draft"
 _INVITATION = (
     '<div class="result invitation"><p><b>Give the age and the type of admission</b>, then any '
     "values that you have, and press Analyse or Enter.</p><p>Where a value was both too low and "
-    "too high, type both: you need not know which is worse.</p><p>A grey value is scored as it "
-    "stands. If you do not know that it was normal, mark it not measured: it is then averaged "
-    "over similar patients.</p></div>"
+    "too high, type both: you need not know which is worse. For an arrest, type 0.</p>"
+    "<p>A grey value is scored as it stands. If you do not know that it was normal, mark it not "
+    "measured: SICULA then averages it over similar patients, while the point scores still count "
+    "it as normal.</p></div>"
 )
 _AGAIN = '<div class="result invitation"><p>Press Analyse again.</p></div>'
 _OUT_OF_DATE = (
