@@ -17,7 +17,7 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
         return njit(function, nogil=True)
     # Numba's cache is a pickle, so whoever can write to it can run code as us. The same is true
     # of Python's own cache beside the source, which we already trust.
-    folder, source = Path(kept.stats.cache_path), Path(function.__code__.co_filename)
+    folder, source = Path(str(kept.stats.cache_path)), Path(function.__code__.co_filename)
     is_safe = folder == source.with_name("__pycache__") or _is_ours_alone(folder.resolve())
     return kept if is_safe else njit(function, nogil=True)
 

@@ -85,6 +85,10 @@ def test_typing_over_the_example_keeps_nothing_that_is_out_of_sight(visit):
     visitor = visit().click("Load an example")
     assert "Norepinephrine: 0.18" in visitor.text
     visitor.type(age=50).box("age").press("Enter")
+    message = visitor.page.get_by_test_id("stToast").bounding_box()
+    assert (
+        message["x"] + message["width"] < visitor.page.locator(".st-key-panel").bounding_box()["x"]
+    )
     expect(visitor.page.locator(".source")).to_contain_text("edited")
     visitor.settle().click("Copy for notes")
     notes = visitor.page.get_by_role("dialog").locator("code").inner_text()
