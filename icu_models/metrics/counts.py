@@ -1,6 +1,7 @@
 """Observed against expected counts: exact intervals and funnel limits, on the Poisson model.
 
-Funnels follow Spiegelhalter, Stat Med 2005;24:1185.
+Over-dispersion follows Spiegelhalter, Stat Med 2005;24:1185. His upper limit is one count lower,
+which would draw a small unit outside the funnel more often than the funnel says.
 """
 
 import math
@@ -37,22 +38,20 @@ def exact_ratio(observed: int, expected: float) -> Estimate:
 def funnel_limits(expected: ArrayLike, coverage: float, between: float = 0.0) -> np.ndarray:
     """The lower and upper limit of the ratio, for each expected count.
 
-    A `between` widens them by the factor by which it widens a ratio's standard deviation.
+    A count lies beyond a limit just when an exact one-sided test rejects it. A `between` widens
+    them by the factor by which it widens a ratio's standard deviation.
     """
     means = np.asarray(expected, dtype=float)
     tails = np.array([1 - coverage, 1 + coverage]) / 2
-    exact = np.array([_quantiles(mean, tails) / mean for mean in means]).T
+    # The chance of a count or more is one less the chance of the count before it or fewer.
+    exact = np.array([(_quantiles(mean, tails) + np.array([0, 1])) / mean for mean in means]).T
     return np.maximum(1 + (exact - 1) * np.sqrt(1 + between * means), 0)
 
 
 def outside(observed: ArrayLike, expected: ArrayLike, limits: np.ndarray) -> np.ndarray:
-    """1 above the limits, −1 below them, and 0 within.
-
-    The limits are smoothed between whole counts, so the first count past the upper one is not yet
-    rare enough: a count is above only if the one before it reaches the limit too.
-    """
+    """1 above the limits, −1 below them, and 0 within."""
     counts, (low, high) = np.asarray(observed), limits * np.asarray(expected)
-    return (counts - 1 >= high).astype(int) - (counts < low)
+    return (counts > high).astype(int) - (counts < low)
 
 
 def dispersion(observed: ArrayLike, expected: ArrayLike, trim: float = WINSORISED) -> Dispersion:

@@ -1,4 +1,4 @@
-"""Funnel limits and the CUSUM, against R (see r_audit.R) and by simulation."""
+"""Funnel limits and the CUSUM, against R, PHStatsMethods and simulation."""
 
 import json
 from pathlib import Path
@@ -11,6 +11,7 @@ from icu_models.metrics import counts, cusum
 from tools.audit_rates import funnel_rates, made_up_risks, signal_rates
 
 R = json.loads(Path(__file__).with_name("r_audit.json").read_text())
+FINGERTIPS = json.loads(Path(__file__).with_name("fingertips.json").read_text())
 
 
 @pytest.mark.parametrize("cohort", R["cohorts"])
@@ -39,10 +40,34 @@ def test_exact_intervals_limits_and_spread_agree_with_r(units):
     intervals = [counts.exact_ratio(*unit)[1:] for unit in zip(observed, expected, strict=True)]
     limits = np.vstack([counts.funnel_limits(expected, coverage) for coverage in (0.95, 0.998)])
     assert np.array(intervals) == pytest.approx(np.array(units["interval"]), abs=1e-6)
-    assert limits == pytest.approx(np.array(units["limits"]), abs=1e-6)
+    # Spiegelhalter's upper limits are one count lower, and never under zero.
+    lowered = (limits - np.array([[0], [1], [0], [1]]) / expected).clip(0)
+    assert lowered == pytest.approx(np.array(units["limits"]), abs=1e-6)
     assert counts.dispersion(observed, expected, trim=0).between == pytest.approx(units["between"])
     above, below = (np.array(units[side]) < 0.025 for side in ("p_above", "p_below"))
     assert counts.outside(observed, expected, limits[:2]).tolist() == (1 * above - below).tolist()
+
+
+@pytest.mark.parametrize(("sigmas", "coverage"), [(2, 0.95), (3, 0.998)])
+@pytest.mark.parametrize(("line", "side"), [(0, "lower"), (1, "upper")])
+def test_the_funnel_is_that_of_englands_public_health_indicators(sigmas, coverage, line, side):
+    expected, theirs = (
+        np.array(FINGERTIPS["limits"][f"{side}_{sigmas}s_{name}"])
+        for name in ("exp_events", "limit")
+    )
+    assert 100 * counts.funnel_limits(expected, coverage)[line] == pytest.approx(
+        theirs, abs=0.01, rel=1e-4
+    )
+
+
+def test_the_units_outside_the_funnel_are_those_that_they_name():
+    observed, expected, theirs = FINGERTIPS["units"].values()
+    alert, alarm = (
+        counts.outside(observed, expected, counts.funnel_limits(expected, coverage))
+        for coverage in (0.95, 0.998)
+    )
+    words = ["Low (0.001)", "Low (0.025)", "Not significant", "High (0.025)", "High (0.001)"]
+    assert [words[place] for place in alert + alarm + 2] == theirs and set(theirs) == set(words)
 
 
 def test_widened_limits_are_spiegelhalters_where_counts_are_large():
