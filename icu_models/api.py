@@ -109,16 +109,17 @@ def validate(
     """
     # Imported late, so that scoring never pays for SciPy.
     from icu_models.mortality.validation.answers import in_words
-    from icu_models.mortality.validation.cohort import validate_scored
+    from icu_models.mortality.validation.cohort import put_to_use, validate_scored
     from icu_models.mortality.validation.deaths import unexpected_deaths
     from icu_models.mortality.validation.exclusions import Exclusion
     from icu_models.mortality.validation.summary import summary
 
     records = read(data, mapping=mapping, date_order=date_order, outcomes=outcomes)
     fitted = SiculaModel.load(_path(model))
+    rules = [Exclusion.parse(rule) for rule in _listed(exclude)]
     validation = validate_scored(
         score_records(require_room_for_all(records), hours=hours, model=fitted),
-        exclude=[Exclusion.parse(rule) for rule in _listed(exclude)],
+        exclude=rules,
         by=_listed(by),
         keep_readmissions=keep_readmissions,
         risk=_listed(risk),
@@ -127,8 +128,9 @@ def validate(
     )
     result = validation.result
     table = summary(result)
+    used = put_to_use(_listed(risk), _listed(by), units, rules)
     table.attrs = {
-        "report": [*records.report.lines(result["own"]), *in_words(result)],
+        "report": [*records.report.lines(used), *in_words(result)],
         "analyses": result,
     }
     if deaths_under is not None:

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -34,12 +34,14 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_input(args: argparse.Namespace, *, hourly: bool = False) -> Records:
+def read_input(
+    args: argparse.Namespace, *, hourly: bool = False, also_used: Collection[str] = ()
+) -> Records:
     """All the stays at once. `hourly` says that the work is on each of their hours."""
     records = reader.read(
         args.paths, mapping=args.mapping, date_order=args.date_order, outcomes=args.outcomes
     )
-    tell(*records.report.lines(also_used=getattr(args, "risk", ())))
+    tell(*records.report.lines(also_used))
     return require_room_for_all(records, hourly=hourly)
 
 

@@ -12,7 +12,7 @@ from icu_models.errors import Refusal
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.mortality.scoring import EXTENDED_WINDOWS, score_records
 from icu_models.mortality.validation.answers import in_words
-from icu_models.mortality.validation.cohort import validate_scored
+from icu_models.mortality.validation.cohort import put_to_use, validate_scored
 from icu_models.mortality.validation.deaths import UNEXPECTED, unexpected_deaths
 from icu_models.mortality.validation.exclusions import Exclusion
 from icu_models.mortality.validation.recalibration import hidden_by, recalibrate
@@ -85,7 +85,8 @@ def run(args: argparse.Namespace) -> None:
     _check_targets(args)
     exclude = [Exclusion.parse(rule) for rule in args.exclude]
     model = SiculaModel.load(args.model)
-    scored = score_records(read_input(args), hours=args.hours, model=model)
+    records = read_input(args, also_used=put_to_use(args.risk, args.by, args.units, exclude))
+    scored = score_records(records, hours=args.hours, model=model)
     # The calibration fits have two columns, so further threads only spin.
     with threadpool_limits(1, "blas"):
         validation = validate_scored(

@@ -29,6 +29,7 @@ class Dataset:
     outcomes: Upload | None = None
     is_example: bool = False
     choices: dict[str, Any] = field(default_factory=dict)  # such as exclusions
+    column_keys: set[str] = field(default_factory=set)
     token: str = field(default_factory=lambda: uuid4().hex)
     _result_bytes: int = field(default=0, init=False)
     _remembered: dict[Hashable, tuple[Any, Any]] = field(default_factory=dict, init=False)
@@ -70,6 +71,11 @@ class Dataset:
     def widget(self, name: str) -> dict[str, Any]:
         """Arguments for a widget whose value lasts as long as `choices`, across pages."""
         return {"key": f"{name}-{self.token}", "persist_state": "session"}
+
+    def column_widget(self, name: str) -> dict[str, Any]:
+        """The same, for a widget that puts the visitor's own columns to use."""
+        self.column_keys.add(self.widget(name)["key"])
+        return self.widget(name)
 
     def remember(self, name: Hashable, compute: Callable[[], Result], *depends_on: Any) -> Result:
         """`compute()`, kept under `name` until the data or any of `depends_on` changes."""

@@ -59,13 +59,19 @@ def summary(dataset: Dataset) -> str:
     parts.append(counted(len(dataset.records.stays), "stay"))
     if lost := report.left_out(routine=False):
         parts.append(f":orange[**{counted(lost, 'value')} left out**]")
-    if unused := len(report.unused_columns):
-        parts.append(f":orange[{counted(unused, 'column')} not used]")
+    if unused := len(set(report.unused_columns) - _chosen_columns(dataset)):
+        said = f"{counted(unused, 'column')} not used"
+        parts.append(said if dataset.is_example else f":orange[{said}]")
     if report.outcome_column:
         parts.append(f"outcome from “{plain(report.outcome_column)}”")
     if report.notes:
         parts.append(counted(len(report.notes), "note"))
     return " · ".join(parts)
+
+
+def _chosen_columns(dataset: Dataset) -> set[str | None]:
+    choices = [st.session_state.get(key) for key in dataset.column_keys]
+    return {name for one in choices for name in (one if isinstance(one, list) else [one])}
 
 
 def _show_report(key: str, report: ReadReport) -> None:

@@ -24,3 +24,8 @@ def counted(number: int, noun: str) -> str:
 def listed(names: list[str]) -> str:
     """For example "a, b and c"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def folded(name: object) -> str:
+    """A name without its case, spaces and punctuation, to match what a user types."""
+    return re.sub(r"[\W_]+", "", str(name).casefold())

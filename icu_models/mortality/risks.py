@@ -1,10 +1,10 @@
 """Every risk of death that can be shown: its order, name, colour and marker."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from icu_models.clinical.scores.registry import SCORES, WITH_EQUATION
+from icu_models.display.text import folded
 from icu_models.display.theme import SCORE_STYLES, Style, chart_text
 from icu_models.errors import Refusal
 
@@ -24,6 +24,7 @@ MODELS = {
     "apache2_refit_risk": Style("APACHE II, refitted", "#225555", "diamond-open", "dot"),
 }
 LABELS = {name: style.label for name, style in MODELS.items()}
+GIVEN = " (given)"
 OUTCOMES = {
     "survived": Style("Survived", "#6699CC", "circle-open"),
     "died": Style("Died", "#994455", "x"),
@@ -45,11 +46,12 @@ SUPER_LEARNERS = (
 
 
 def label(name: str) -> str:
-    return LABELS.get(name, name)
+    """A user's column that is named like one of our models must not pass for it."""
+    return LABELS.get(name, name + GIVEN * (name in LABELS.values()))
 
 
 def model_style(name: str) -> Style:
-    return MODELS.get(name) or Style(chart_text(name), "#D55E00", "hexagon-open", "dashdot")
+    return MODELS.get(name) or Style(chart_text(label(name)), "#D55E00", "hexagon-open", "dashdot")
 
 
 def learner_label(name: str) -> str:
@@ -66,7 +68,7 @@ def find_model(typed: str, names: Sequence[str]) -> str:
     """The model meant by its column or its label, in any case and spacing."""
 
     def plain(text: str) -> str:
-        return re.sub(r"[\W_]+", "", text.casefold()).removesuffix("risk")
+        return folded(text).removesuffix("risk")
 
     spellings = {plain(text): name for name in names for text in (label(name), name)}
     if typed not in names and plain(typed) not in spellings:

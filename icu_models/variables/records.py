@@ -80,7 +80,8 @@ class ReadReport:
     def lines(self, also_used: Collection[str] = ()) -> list[str]:
         """The report as sentences, with what may change a result first."""
         lines = self._discard_lines(routine=False)
-        if unused := [name for name in self.unused_columns if name not in also_used]:
+        used = {name.casefold() for name in also_used}
+        if unused := [name for name in self.unused_columns if name.casefold() not in used]:
             lines.append(f"Not used: {', '.join(unused)}.")
         if self.outcome_column:
             lines.append(f'The outcome, death in hospital, is "{self.outcome_column}".')

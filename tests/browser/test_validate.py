@@ -103,9 +103,10 @@ def test_exclusions_and_the_recalibration_outlast_a_corrected_column(visit):
 def test_a_file_with_only_a_risk_column_is_audited(visit):
     frame = COHORT[["patient_id", "admitted_at", "died"]].assign(national=90 - 5.5 * COHORT["gcs"])
     visitor = visit("validate").upload({"icu.csv": frame.to_csv(index=False)})
-    assert "No measurement was read" in visitor.text
+    assert "No measurement was read" in visitor.text and "1 column not used" in visitor.text
     visitor.choose("Your own risk column", "national").page.keyboard.press("Escape")
     assert f"against {frame['national'].sum() / 100:.1f} in 500 stays" in visitor.text
+    assert "not used" not in visitor.text
     for tab in visitor.page.get_by_role("tab").all():
         tab.click()
         assert "Something went wrong" not in visitor.settle().text

@@ -7,8 +7,7 @@ from statistics import median
 from icu_models.display.text import counted, listed
 from icu_models.mortality.risks import label
 from icu_models.mortality.validation.aggregate import Json
-from icu_models.mortality.validation.audit import FEWEST_FOR_SPREAD
-from icu_models.mortality.validation.verdict import verdict
+from icu_models.mortality.validation.verdict import on_the_lead
 
 MOST_UNITS_NAMED = 4
 # With fewer, even doubled odds of death seldom leave the 95% limits.
@@ -69,9 +68,7 @@ def headline(result: Json) -> str:
 
 
 def findings(result: Json) -> list[str]:
-    said = verdict(result)
-    found = [*_signals(result["time"]), *_outliers(result["funnel"]), said.headline, *said.findings]
-    return [line for line in found if line != headline(result)]
+    return [*_signals(result["time"]), *_outliers(result["funnel"]), *on_the_lead(result)]
 
 
 def expected(figures: Json) -> str:
@@ -116,9 +113,9 @@ def _outliers(funnel: Json | None) -> Iterator[str]:
     units = funnel["units"]
     for side, where in SIDES.items():
         if beyond := [unit for unit in units if unit["alarm"] == side]:
-            still = [unit for unit in beyond if unit["widened"] == side]
+            still = [unit for unit in beyond if unit.get("widened", side) == side]
             said = f"{where.capitalize()} the funnel's 99.8% limit: {_named(beyond)}."
-            if len(still) < len(beyond) and len(units) >= FEWEST_FOR_SPREAD:
+            if len(still) < len(beyond):
                 names = _named(still, figures=False) or "none"
                 said += f" Still outside once it is widened for over-dispersion: {names}."
             yield said

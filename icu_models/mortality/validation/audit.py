@@ -81,7 +81,8 @@ def funnel(
     deaths, expected = table["deaths"], table["expected"]
     spread = counts.dispersion(deaths, expected)
     lines = {name: (coverage, 0.0) for name, coverage in COVERAGES.items()}
-    lines["widened"] = (COVERAGES["alarm"], spread.between)
+    if spread.between and len(table) >= FEWEST_FOR_SPREAD:
+        lines["widened"] = (COVERAGES["alarm"], spread.between)
     sides = {
         name: counts.outside(deaths, expected, counts.funnel_limits(expected, *line))
         for name, line in lines.items()

@@ -76,7 +76,7 @@ def funnel_plot(funnel: Json, model: str) -> Figure:
             "hoverinfo": "skip",
         }
         for key, (colour, dash) in LIMITS.items()
-        if key != "widened" or funnel["dispersion"]["between"]
+        if key in funnel["limits"]
     ]
     few = len(units) <= MOST_LABELLED
     outliers = sum(bool(unit["alert"]) for unit in units) <= MOST_LABELLED
@@ -93,7 +93,8 @@ def funnel_plot(funnel: Json, model: str) -> Figure:
         "symbol": ["diamond" if unit["alarm"] else "circle" for unit in units],
         "size": 8 if few else 5,
     }
-    top = 1.25 * max(*points["y"], min(funnel["limits"]["widened"][1][-1], 4), 1.6)
+    widest = max(upper[-1] for _, upper in funnel["limits"].values())
+    top = 1.25 * max(*points["y"], min(widest, 4), 1.6)
     x_axis = titled("Expected deaths", range=[0, grid[-1]])
     return _chart([*lines, points], 1, x_axis, titled("SMR", range=[-0.04 * top, top]))
 

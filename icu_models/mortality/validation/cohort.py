@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from icu_models.errors import Refusal
-from icu_models.mortality.risks import find_model, in_order, label
+from icu_models.mortality.risks import GIVEN, find_model, in_order, label
 from icu_models.mortality.scoring import Scored
 from icu_models.mortality.selection import follow, readmission_steps
 from icu_models.mortality.validation import audit, doubts, gaps, periods
@@ -15,7 +15,12 @@ from icu_models.mortality.validation.about import origin, units_in_words
 from icu_models.mortality.validation.aggregate import Json, aggregate
 from icu_models.mortality.validation.columns import Columns
 from icu_models.mortality.validation.exclusions import Exclusion
-from icu_models.mortality.validation.groups import split_by, standard_groups, unit_labels
+from icu_models.mortality.validation.groups import (
+    UNIT_COLUMNS,
+    split_by,
+    standard_groups,
+    unit_labels,
+)
 from icu_models.mortality.validation.own_risk import OwnRisk, own_risk
 from icu_models.mortality.validation.seen import Seen
 from icu_models.mortality.validation.table_one import table_one
@@ -54,14 +59,14 @@ def validate_scored(
             "No stay has a known outcome. Add a `died` column (yes or no, in hospital), or give "
             "a table of patient_id and died as the outcomes file (--outcomes)."
         )
-    died, columns = (stays["died"] == 1).to_numpy(), Columns(scored)
+    columns = Columns(scored)
+    died, unknown = columns.died == 1, np.isnan(columns.died)
     ours, own = models(scored, columns, risk)
     given = scored.table[ours].assign(**{key: one.risk for key, one in own.items()})
     lead = find_model(lead, [*own, *ours]) if lead else next(iter([*own, *ours]))
 
     excluded = [exclusion.step(columns) for exclusion in exclude]
     chosen = [*([] if keep_readmissions else readmission_steps(stays, columns.patients)), *excluded]
-    unknown = stays["died"].isna().to_numpy()
     refused = (scored.refusals != "") | (not ours)
     unscored = refused & given[list(own)].isna().all(axis=1).to_numpy()
     why = "under 16, no age, or unreadable" if ours else "no predicted risk"
@@ -97,6 +102,7 @@ def validate_scored(
         else {},
         **_audit(columns, died, lead_risk, judged, by, units),
         "doubts": [
+            *doubts.reversed_ranking(result["models"][lead], label(lead)),
             *doubts.unknown_outcomes(eligible & unknown, eligible.sum(), judged, died, lead_risk),
             *doubts.unscored(eligible & ~unknown, died, lead_risk, label(lead)),
             *(doubts.discarded(scored.records, judged) if lead in ours else ()),
@@ -114,6 +120,13 @@ def validate_scored(
     return Validation(result, scored, risks, died, columns.patients, included, unseen)
 
 
+def put_to_use(
+    risk: Sequence[str], by: Sequence[str], units: str | None, exclude: Sequence[Exclusion]
+) -> list[str]:
+    """The columns that these options read, though the reader may not know them."""
+    return [*risk, *by, *([units] if units else UNIT_COLUMNS), *(rule.column for rule in exclude)]
+
+
 def models(
     scored: Scored, columns: Columns, risk: Sequence[str]
 ) -> tuple[list[str], dict[str, OwnRisk]]:
@@ -128,7 +141,7 @@ def models(
             said = str(refusal)
         raise Refusal(f"{said} To audit by a risk in the file, choose it as your own (--risk).")
     found = [own_risk(columns, typed) for typed in risk]
-    return ours, {one.name + " (given)" * (one.name in ours): one for one in found}
+    return ours, {one.name + GIVEN * (one.name in ours): one for one in found}
 
 
 def _audit(

@@ -1,10 +1,9 @@
 """The per-stay columns that a cohort can be split or filtered by."""
 
-import re
-
 import pandas as pd
 
 from icu_models.clinical.scores import registry
+from icu_models.display.text import folded
 from icu_models.errors import Refusal
 from icu_models.mortality.scoring import Scored
 from icu_models.mortality.selection import patient_numbers
@@ -32,7 +31,8 @@ class Columns:
         known |= _first_day(scored.first_day) | known
         # The outcome cannot split or filter a cohort that is judged on it.
         self._known = {n: v for n, v in known.items() if n not in ("died", "died_at")}
-        self._own = {str(name): extras[name] for name in extras if name not in known}
+        self._extras = {str(name): extras[name] for name in extras}
+        self._own = {name: cells for name, cells in self._extras.items() if name not in known}
         headers = scored.records.report.columns
         self._headers = dict(
             zip(headers.get("column", ()), headers.get("variable", ()), strict=True)
@@ -40,31 +40,33 @@ class Columns:
         self._read: dict[str, pd.Series] = {}
         self.patients = patient_numbers(stays)
         self.admitted = admission_times(stays)
+        self.died = stays.reindex(columns=["died"])["died"].to_numpy(float)
 
     def names(self) -> list[str]:
         columns = self._own | self._known
         return [name for name, values in columns.items() if values.notna().any()]
 
     def own_names(self) -> list[str]:
-        return [name for name, values in self._own.items() if values.notna().any()]
+        """With any that is named like a score, and is hidden by ours elsewhere."""
+        return [name for name, values in self._extras.items() if values.notna().any()]
 
     def period(self, typed: str) -> str | None:
         """The length of period that is meant, unless the file has a column of that name."""
-        length = _plain(typed)
-        return length if length in FREQUENCIES and length not in map(_plain, self._own) else None
+        length = folded(typed)
+        return length if length in FREQUENCIES and length not in map(folded, self._own) else None
 
     def find(self, typed: str, among: list[str] | None = None) -> str:
         """The column meant by a name, or by its header in the file, in any case and spacing."""
         names = self.names() if among is None else among
         # Not a measurement's header: its values are no longer in the unit that the header names.
-        spellings = {_plain(h): n for h, n in self._headers.items() if n in names and not unit(n)}
-        spellings |= {_plain(name): name for name in names}
+        spellings = {folded(h): n for h, n in self._headers.items() if n in names and not unit(n)}
+        spellings |= {folded(name): name for name in names}
         if typed in names:
             return typed
-        if _plain(typed) not in spellings:
+        if folded(typed) not in spellings:
             others = f" Choose from: {', '.join(names)}." if names else " Every column is in use."
             raise Refusal(f"There is no column {typed!r} to use.{others}")
-        return spellings[_plain(typed)]
+        return spellings[folded(typed)]
 
     def is_own(self, name: str) -> bool:
         """Whether the product does not know what the column holds."""
@@ -88,7 +90,7 @@ class Columns:
         return values if values.dtype.kind in "fiuM" else one_spelling(values)
 
     def as_typed(self, name: str) -> pd.Series:
-        return self._own[name]
+        return self._extras[name]
 
 
 def heading(name: str) -> str:
@@ -109,7 +111,11 @@ def choices(name: str) -> tuple[str, ...]:
 
 def unit(name: str) -> str:
     """The column's unit in brackets after a space, if it has one."""
-    stem = "urine_output" if name == "urine_per_day" else re.sub("_(min|max)$", "", name)
+    stem = (
+        "urine_output"
+        if name == "urine_per_day"
+        else name.removesuffix("_min").removesuffix("_max")
+    )
     return f" ({VARIABLES[stem].unit})" if stem in VARIABLES and VARIABLES[stem].unit else ""
 
 
@@ -125,7 +131,3 @@ def _first_day(table: pd.DataFrame) -> dict[str, pd.Series]:
         else:
             columns |= ends
     return columns
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", str(name).casefold())

@@ -11,6 +11,7 @@ from icu_models.clinical.scores.registry import SCORES
 from icu_models.clinical.scores.score import Rules
 from icu_models.display.text import counted
 from icu_models.mortality.selection import Step
+from icu_models.mortality.validation.aggregate import Json
 from icu_models.mortality.validation.columns import heading
 from icu_models.mortality.validation.own_risk import OwnRisk
 from icu_models.variables.records import ROUTINE, Records, Timelines
@@ -19,6 +20,14 @@ from icu_models.variables.records import ROUTINE, Records, Timelines
 LARGE_SHARE = 0.05
 MOST_COLUMNS_NAMED = 5
 SCORED = {name for published in SCORES.values() for name in published.variables}
+
+
+def reversed_ranking(figures: Json, model: str) -> Iterator[str]:
+    if "auroc" in figures and figures["auroc"]["high"] < 0.5:
+        yield (
+            f"Survivors have the higher risks by {model}. Check that the outcome is the right way "
+            "round, and that the risk is of death and not of survival."
+        )
 
 
 def unknown_outcomes(

@@ -20,7 +20,7 @@ from icu_models.display.text import counted
 from icu_models.mortality.risks import PUBLISHED_EQUATIONS, beside, caption, label
 from icu_models.mortality.validation import answers, audit_charts, tables
 from icu_models.mortality.validation.aggregate import Json
-from icu_models.mortality.validation.audit import FALSE_ALARM, FEWEST_FOR_SPREAD
+from icu_models.mortality.validation.audit import FALSE_ALARM
 from icu_models.mortality.validation.columns import FEWEST_PATIENTS_NAMED
 from icu_models.mortality.validation.gaps import gap_cautions
 
@@ -99,10 +99,16 @@ def _by_unit(result: Json) -> list[list[Block]]:
         return []
     spread = funnel["dispersion"]
     note = "Exact limits: 95% dotted, 99.8% solid. "
-    if spread["between"]:
-        note += f"Dashed: 99.8%, widened for over-dispersion (φ {spread['phi']:,.1f}), "
-        few = len(funnel["units"]) < FEWEST_FOR_SPREAD
-        note += f"which an ill-fitting model{' or one outlier' * few} can cause."
+    if "widened" in funnel["limits"]:
+        note += (
+            f"Dashed: 99.8%, widened for over-dispersion (φ {spread['phi']:,.1f}), which an "
+            "ill-fitting model can cause."
+        )
+    elif spread["between"]:
+        note += (
+            f"Not widened for over-dispersion (φ {spread['phi']:,.1f}): among so few units it "
+            "cannot be told from an outlier."
+        )
     else:
         note += f"There is no over-dispersion (φ {spread['phi']:.1f})."
     if funnel["not_drawn"]:

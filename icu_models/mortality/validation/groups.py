@@ -19,7 +19,9 @@ from icu_models.mortality.validation.gaps import has_physiology, missing_measure
 from icu_models.mortality.validation.periods import in_periods, usual_length
 from icu_models.variables.dictionary import ADULT_AGE
 
+# A number with more values than this is a measurement, and not a code.
 MOST_LEVELS = 24
+MOST_GROUPS = 300
 UNKNOWN = "Not recorded"
 POOLED = "Rarer values, pooled"
 AGE_BANDS = {ADULT_AGE: "Under 50", 50: "50 to 64", 65: "65 to 79", 80: "80 and over"}
@@ -96,7 +98,7 @@ def _labels(columns: Columns, name: str) -> pd.Series:
     if values.dtype.kind == "M":
         return in_periods(values, usual_length(values))
     if values.dtype.kind in "fiu":
-        if values.nunique() > MOST_LEVELS and name != "hospital":
+        if values.nunique() > MOST_LEVELS and name.casefold() not in UNIT_COLUMNS:
             return _fourths(values, with_edges=not columns.is_own(name))
         labels = values.astype("category").cat.rename_categories("{:.15g}".format)
     elif choices(name):
@@ -123,7 +125,7 @@ def _fourths(values: pd.Series, *, with_edges: bool) -> pd.Series:
 
 
 def _pooled(labels: pd.Series, patients: np.ndarray) -> pd.Series:
-    sharing = pd.Series(patients).groupby(labels, observed=True).nunique().nlargest(MOST_LEVELS)
+    sharing = pd.Series(patients).groupby(labels, observed=True).nunique().nlargest(MOST_GROUPS)
     common = sharing.index[sharing >= FEWEST_PATIENTS_NAMED]
     named = [level for level in labels.cat.categories if level in common and level != POOLED]
     pooled = labels.cat.set_categories([*named, POOLED])

@@ -18,7 +18,7 @@ from icu_models.display.report import render
 from icu_models.mortality.risks import SUPER_LEARNERS, beside, caption, label
 from icu_models.mortality.validation import charts, first_page, tables
 from icu_models.mortality.validation.aggregate import FEWEST_SUBGROUP_EVENTS, Json, judged_models
-from icu_models.mortality.validation.verdict import verdict
+from icu_models.mortality.validation.verdict import judgement
 
 FOLDED = "These parts of the HTML file open with a click, and print only when open."
 DESCRIPTIONS = {
@@ -69,6 +69,7 @@ def sections(result: Json) -> Sections:
 def each_model(result: Json) -> list[Block]:
     """The verdict on each model, and what each is."""
     headings = ("Model", "Ranks these patients", "Calibration")
+    rows = [(label(name), *judgement(model)) for name, model in result["models"].items()]
     own = dict.fromkeys(result.get("own", ()), "the risk recorded in the data")
     descriptions = DESCRIPTIONS | own
     described = [
@@ -79,7 +80,7 @@ def each_model(result: Json) -> list[Block]:
     fitted = "model" in result and len(own) < len(result["models"])
     source = f"The fitted ones come from {result['model']}. " if fitted else ""
     return [
-        Table([dict(zip(headings, row, strict=True)) for row in verdict(result).models]),
+        Table([dict(zip(headings, row, strict=True)) for row in rows]),
         Heading("The models", f"{source}Ranges in round brackets are 95% intervals throughout."),
         Points(described),
     ]

@@ -9,14 +9,17 @@ from icu_models.mortality.model.fingerprints import source_labels
 from icu_models.mortality.risks import PUBLISHED_EQUATIONS, label
 from icu_models.mortality.scoring import Scored
 from icu_models.mortality.validation.aggregate import too_few
+from icu_models.readers.sources.known import SOURCES
 
 # When this much of an open data set is recognised, the rest are training stays too, whose values
 # a changed chart rule has moved. They are the sicker ones, and would pass for a validation.
 NEARLY_ALL = 0.9
+# An eICU stay's values depend on which tables are given, so the demo is known by its size.
+EICU_DEMO_STAYS = range(2000, 2521)
 SAME_PATIENTS = (
-    "MIMIC-III contains the 2012 Challenge's patients, whom the fitted models were trained on. "
-    "Only stays with the very same first-day values are recognised and left out, so this is not an "
-    "independent validation of those models."
+    "{} contains patients whom the fitted models were trained on. Only stays with the very same "
+    "first-day values are recognised and left out, so this is not an independent validation of "
+    "those models."
 )
 
 
@@ -27,12 +30,7 @@ class Seen:
         self, scored: Scored, names: list[str], died: np.ndarray, included: np.ndarray
     ) -> None:
         model, records = scored.model, scored.records
-        labels, sources = source_labels(records.stays), [p["source"] for p in model.header["data"]]
-        trained = included & model.trained_on(records, scored.first_day)
-        for source in filter(None, sources):
-            rows = included & (labels == source).to_numpy()
-            if trained[rows].sum() > NEARLY_ALL * rows.sum():
-                trained |= rows
+        trained, self.overlap = _trained(scored, included)
         self.included, self.recalibrations = included, model.header["recalibration"]["notes"]
         self.rows = {name: trained for name in names if name not in PUBLISHED_EQUATIONS}
         if "sicula_risk" in self.rows:
@@ -44,8 +42,7 @@ class Seen:
             for name, rows in self.rows.items()
             if rows.any() and too_few(died[included & ~rows])
         ]
-        overlap = "challenge-2012" in sources and "mimic-iii" in set(labels.unique())
-        self.overlapping = list(self.rows) if overlap else []
+        self.overlapping = list(self.rows) if self.overlap else []
 
     def hidden(self, risks: pd.DataFrame) -> pd.DataFrame:
         judged = {name: rows for name, rows in self.rows.items() if name not in self.apparent}
@@ -72,4 +69,20 @@ class Seen:
                 "cohort's deaths as normal, and hides any excess that it had."
             )
         if set(names) & set(self.overlapping):
-            yield SAME_PATIENTS
+            yield SAME_PATIENTS.format(SOURCES[self.overlap].name)
+
+
+def _trained(scored: Scored, included: np.ndarray) -> tuple[np.ndarray, str]:
+    """The included stays that training saw, and any source in which more may go unrecognised."""
+    sizes = {part["source"]: part["stays"] for part in scored.model.header["data"]}
+    labels = source_labels(scored.records.stays).to_numpy()
+    trained = included & scored.model.trained_on(scored.records, scored.first_day)
+    for source in filter(None, sizes):
+        rows = included & (labels == source)
+        if trained[rows].sum() > NEARLY_ALL * rows.sum():
+            trained |= rows
+    if sizes.get("eicu", 0) in EICU_DEMO_STAYS and (eicu := labels == "eicu").any():
+        if eicu.sum() > EICU_DEMO_STAYS[-1]:
+            return trained, "eicu"
+        trained |= included & eicu
+    return trained, "mimic-iii" if "challenge-2012" in sizes and "mimic-iii" in labels else ""

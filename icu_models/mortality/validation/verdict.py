@@ -1,6 +1,4 @@
-"""A validation's result in plain words."""
-
-from dataclasses import dataclass
+"""How good each model is, in plain words."""
 
 from icu_models.clinical.scores.registry import WITH_EQUATION
 from icu_models.clinical.scores.score import Published
@@ -21,36 +19,20 @@ OLD_EQUATIONS = (
 EXCESS = "More deaths than predicted do not prove poor care: case mix and charting differ."
 
 
-@dataclass(frozen=True)
-class Verdict:
-    headline: str
-    """What the result says of the leading model."""
-    findings: list[str]
-    """How it compares, and whether there are enough deaths to tell."""
-    models: list[tuple[str, str, str]]
-    """Each model's name, how it ranks these patients, and how many deaths it predicts."""
-
-
-def verdict(result: Json) -> Verdict:
-    models = [(label(name), *_judgement(model)) for name, model in result["models"].items()]
-    name, lead = label(_lead(result)), result["models"][_lead(result)]
+def on_the_lead(result: Json) -> list[str]:
+    """How the leading model ranks and compares, and whether there are enough deaths to tell."""
+    name, lead = label(result["lead"]), result["models"][result["lead"]]
     if lead["reason"]:
-        headline = f"{name} cannot be judged on this cohort: it has {lead['reason']}."
-        return Verdict(headline, [_enough(lead)], models)
+        return [f"With {lead['reason']}, the ranking by {name} cannot be judged. {_enough(lead)}"]
     if lead["apparent"]:
-        headline = (
-            f"This is not a validation of {name}: it was fitted on these stays. Its figures are "
-            "apparent, and likely to be better than it would do on new patients."
-        )
-        return Verdict(headline, ["For an audit, let another model lead."], models)
-    headline = f"{name} ranks these patients {_ranking(lead)}. It {_calibration(lead)}."
+        return [
+            f"This is not a validation of {name}: its figures are apparent, and likely to be "
+            "better than it would do on new patients. For an audit, let another model lead."
+        ]
     care = [OLD_EQUATIONS] if any(_over_predicts(result, old) for old in WITH_EQUATION) else []
     care += [EXCESS] if lead["observed_expected"]["low"] > 1 else []
-    return Verdict(headline, [*against_rivals(result), " ".join([_enough(lead), *care])], models)
-
-
-def _lead(result: Json) -> str:
-    return result.get("lead", "sicula_risk")
+    ranks = f"{name} ranks these patients {_ranking(lead)}."
+    return [" ".join([ranks, *against_rivals(result)]), " ".join([_enough(lead), *care])]
 
 
 def _over_predicts(result: Json, score: Published) -> bool:
@@ -58,7 +40,8 @@ def _over_predicts(result: Json, score: Published) -> bool:
     return bool(model) and model["deaths"] < model["expected"]
 
 
-def _judgement(model: Json) -> tuple[str, str]:
+def judgement(model: Json) -> tuple[str, str]:
+    """How a model ranks these patients, and how many deaths it predicts."""
     if model["reason"]:
         return f"cannot tell: {model['reason']}", "cannot tell"
     if model["apparent"]:
@@ -104,8 +87,8 @@ def _spread(model: Json) -> str:
 
 def against_rivals(result: Json) -> list[str]:
     """No model is called better than one that lacks its inputs, or worse than an apparent one."""
-    lead, lacking = _lead(result), result.get("lacking", ())
-    rivals = {"sicula_risk", *PUBLISHED_EQUATIONS, *result.get("own", ())} - {lead}
+    lead, lacking = result["lead"], result["lacking"]
+    rivals = {"sicula_risk", *PUBLISHED_EQUATIONS, *result["own"]} - {lead}
     outcomes: dict[str, list[str]] = {}
     unfair: dict[str, None] = {}
     for pair in result["comparisons"]:
@@ -125,9 +108,7 @@ def against_rivals(result: Json) -> list[str]:
             words = "worse than" if loser == lead else "better than"
             outcomes.setdefault(words, []).append(label(rival))
     clauses = [f"{words} that of {listed(names)}" for words, names in outcomes.items()]
-    said = [f"On the same stays, {label(lead)}'s ranking is {', and '.join(clauses)}."] * bool(
-        clauses
-    )
+    said = [f"On the same stays, its ranking is {', and '.join(clauses)}."] if clauses else []
     if unfair:
         said.append(f"For lack of inputs, the ranking of {listed([*unfair])} cannot be compared.")
     return [" ".join(said)] if said else []

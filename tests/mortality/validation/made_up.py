@@ -88,9 +88,21 @@ def made_up_cohort(size=1200, seed=0, baseline=-3.0, trouble=0.0):
     )
 
 
+def registry(size=3000, odds=1.0):
+    """No physiology. From July, the odds of death in unit C are multiplied by `odds`."""
+    random = np.random.default_rng(4)
+    risk = (1 / (1 + np.exp(-random.normal(-2, 1.2, size)))).round(3).clip(0.001)
+    days = pd.Timestamp("2025-01-01") + pd.to_timedelta(random.integers(0, 365, size), "D")
+    unit = random.choice(list("ABC"), size)
+    ratio = np.where((unit == "C") & (days >= "2025-07-01"), odds, 1)
+    died = random.random(size) < ratio * risk / (1 - risk + ratio * risk)
+    columns = {"admitted_at": days.strftime("%Y-%m-%d"), "Hospital": unit, "national": risk}
+    return pd.DataFrame(columns | {"died": 1 * died, "patient_id": [f"P-{n}" for n in range(size)]})
+
+
 def example_cohort():
     """A year in which one unit goes wrong, with a made-up national audit's risk in per cent."""
-    cohort = made_up_cohort(2000, baseline=-4.3, trouble=2.5)
+    cohort = made_up_cohort(2000, seed=8, baseline=-4.25, trouble=2.3)
     noise = np.random.default_rng(1).normal(0, 0.4, len(cohort))
     log_odds = (
         -3.65

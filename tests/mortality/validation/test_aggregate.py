@@ -7,8 +7,13 @@ from scipy.stats import chi2
 from sklearn.metrics import roc_auc_score
 
 from icu_models.mortality.validation.aggregate import aggregate
-from icu_models.mortality.validation.verdict import verdict
+from icu_models.mortality.validation.verdict import judgement, on_the_lead
 from icu_models.predictors.base import logistic
+
+
+def said_of(result):
+    lead = {"lead": "sicula_risk", "own": {}, "lacking": {}}
+    return " ".join([*on_the_lead(result | lead), *judgement(result["models"]["sicula_risk"])])
 
 
 def simulated(size=4000, shift=0.0, stretch=1.0):
@@ -61,7 +66,7 @@ def test_too_few_of_an_outcome_gives_a_reason_and_no_figure(deaths, reason):
     result = aggregate(np.arange(50) < deaths, simulated(50)[1])
     assert result["models"]["sicula_risk"]["reason"] == reason
     assert "auroc" not in json.dumps(result)
-    assert reason in verdict(result).headline
+    assert reason in said_of(result)
 
 
 def test_a_tiny_subgroup_gets_an_exact_smr_and_no_auroc():
@@ -89,8 +94,8 @@ def test_an_unknown_outcome_is_never_taken_for_a_death():
     ("cohort", "words"),
     [
         ({}, ["well", "about the right number", "better than that of SAPS II", "enough to tell"]),
-        ({"shift": 0.8}, ["It over-predicts", "no proof of good care"]),
-        ({"shift": -0.8}, ["It under-predicts"]),
+        ({"shift": 0.8}, ["over-predicts", "no proof of good care"]),
+        ({"shift": -0.8}, [") under-predicts"]),
         ({"size": 80}, ["does not clearly over- or under-predict", "too few deaths"]),
         ({"stretch": -1}, ["worse than chance", "worse than that of SAPS II"]),
         ({"stretch": 2, "shift": 1}, ["spread too widely"]),
@@ -98,6 +103,5 @@ def test_an_unknown_outcome_is_never_taken_for_a_death():
     ],
 )
 def test_the_verdict_says_what_was_simulated(cohort, words):
-    said = verdict(aggregate(*simulated(**cohort)))
-    text = " ".join([said.headline, *said.findings, *said.models[0]])
+    text = said_of(aggregate(*simulated(**cohort)))
     assert [phrase for phrase in words if phrase not in text] == []

@@ -4,24 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from icu_models.display.paths import ASSETS
 from icu_models.errors import Refusal
 from icu_models.mortality.validation import answers
 from icu_models.mortality.validation.deaths import unexpected_deaths
 from icu_models.mortality.validation.report import validation_report
 from icu_models.mortality.validation.summary import summary
 from icu_models.mortality.validation.verdict import against_rivals
-
-
-def registry(size=3000, odds=1.0):
-    """No physiology. From July, the odds of death in unit C are multiplied by `odds`."""
-    random = np.random.default_rng(4)
-    risk = (1 / (1 + np.exp(-random.normal(-2, 1.2, size)))).round(3).clip(0.001)
-    days = pd.Timestamp("2025-01-01") + pd.to_timedelta(random.integers(0, 365, size), "D")
-    unit = random.choice(list("ABC"), size)
-    ratio = np.where((unit == "C") & (days >= "2025-07-01"), odds, 1)
-    died = random.random(size) < ratio * risk / (1 - risk + ratio * risk)
-    columns = {"admitted_at": days.strftime("%Y-%m-%d"), "Hospital": unit, "national": risk}
-    return pd.DataFrame(columns | {"died": 1 * died, "patient_id": [f"P-{n}" for n in range(size)]})
+from tests.mortality.validation.made_up import registry
 
 
 def first_page(result):
@@ -92,65 +82,6 @@ def test_a_unit_of_a_few_patients_is_not_named(validated):
     assert result["funnel"]["not_drawn"] == 9 and "Secret" not in json.dumps(result)
 
 
-@pytest.mark.parametrize(
-    "written",
-    [
-        lambda risk: risk,
-        lambda risk: round(100 * risk, 1),
-        "{:.1%}".format,
-        lambda risk: f"{100 * risk:.3f} %".replace(".", ","),
-        lambda risk: f"{100 * risk:.3f}".replace(".", ","),
-        lambda risk: f"{risk:.3f}".replace(".", ","),
-    ],
-)
-def test_a_risk_column_reads_alike_however_it_is_written(validated, written):
-    frame = registry(400)
-    cells = frame["national"].map(written).astype(object)
-    cells[:4] = ["NA", "", -1, 250]
-    result = validated(frame.assign(national=cells), risk=["National"]).result
-    (row,) = summary(result).itertuples()
-    assert (row.model, row.n) == ("national", 396)
-    assert row.expected_deaths == pytest.approx(frame["national"][4:].sum())
-    assert result["doubts"] == ["The column national has 2 values that cannot be a risk."]
-
-
-def test_one_slip_does_not_turn_fractions_into_percentages(validated):
-    frame = registry(400)
-    frame.loc[0, "national"] = 12.5
-    model = validated(frame, risk=["national"]).result["models"]["national"]
-    assert model["expected"] == pytest.approx(frame["national"][1:].sum())
-
-
-@pytest.mark.parametrize(
-    ("cells", "message"),
-    [
-        (["high", "low"] * 50, "does not hold risks"),
-        ([0, 1] * 50, "does not hold risks"),
-        ([140, 220] * 50, "does not hold risks"),
-        ([0.2] * 90 + [20] * 10, "may mix"),
-    ],
-)
-def test_a_column_that_is_not_plainly_risks_is_refused(validated, cells, message):
-    with pytest.raises(Refusal, match=message):
-        validated(registry(100).assign(national=cells), risk=["national"])
-
-
-def test_a_file_with_no_physiology_needs_a_risk(validated):
-    with pytest.raises(Refusal, match=r"national.*--risk"):
-        validated(registry(100).assign(age=70))
-
-
-def test_an_own_risk_is_judged_like_ours_and_leaves_their_rows_alone(cohort, validated):
-    plain = validated(cohort)
-    frame = cohort.assign(saps2_risk=plain.risks["saps2_risk"])
-    result = validated(frame, risk=["saps2_risk"]).result
-    table, before = summary(result).set_index("model"), summary(plain.result).set_index("model")
-    pd.testing.assert_frame_equal(table.drop("saps2_risk (given)"), before)
-    figures = table.loc[["saps2_risk", "saps2_risk (given)"], ["auroc", "smr", "cox_slope"]]
-    assert figures.iloc[0].tolist() == pytest.approx(figures.iloc[1].tolist())
-    assert result["lead"] == "saps2_risk (given)"
-
-
 def test_the_chosen_model_leads_and_the_papers_are_folded_away(cohort, validated):
     result = validated(cohort, lead="APACHE II").result
     assert result["time"]["vlad"][-1] == pytest.approx(
@@ -219,3 +150,28 @@ def test_contradictions_lead_the_verdict_when_they_are_common(cohort, validated)
     )
     assert not few["doubts"] and any("In 3 of the stays" in line for line in few["cautions"])
     assert any("In 600 of the stays" in line for line in many["doubts"])
+
+
+@pytest.mark.parametrize("named", [int, "ICU {}".format])
+def test_each_of_forty_units_gets_its_row_and_a_widened_funnel(validated, named):
+    frame = registry(8000).drop(columns="Hospital")
+    frame["site"] = [named(row % 40) for row in frame.index]
+    frame["national"] *= np.where(frame.index % 2, 1, 0.5)
+    result = validated(frame, risk=["national"], by=["site"]).result
+    rows = summary(result).dropna(subset="group").set_index("group")
+    assert (
+        rows["deaths"].to_dict() == frame.groupby(frame["site"].astype(str))["died"].sum().to_dict()
+    )
+    assert "widened for over-dispersion" in first_page(result)
+    assert "Still outside once it is widened for over-dispersion: none" in first_page(result)
+
+
+def test_the_example_tells_of_one_unit_that_goes_wrong_from_july(validated):
+    example = ASSETS / "examples" / "cohort.csv"
+    for risk in ([], ["national_audit_risk"]):
+        result = validated(example, risk=risk).result
+        signals, funnel = result["time"]["signals"], result["funnel"]
+        assert {signal["direction"] for signal in signals} == {"worse"}
+        assert "2025-06-15" < signals[0]["since"] < "2025-08"
+        assert [unit["level"] for unit in funnel["units"] if unit["alarm"]] == ["Surgical"]
+        assert "widened" not in funnel["limits"] and "Not widened" in first_page(result)

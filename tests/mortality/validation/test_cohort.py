@@ -7,7 +7,7 @@ import pytest
 from icu_models.errors import Refusal
 from icu_models.mortality.validation.report import validation_report
 from icu_models.mortality.validation.summary import summary
-from icu_models.mortality.validation.verdict import verdict
+from icu_models.mortality.validation.verdict import on_the_lead
 
 
 def removed(result):
@@ -102,7 +102,7 @@ def test_an_empty_or_deathless_cohort_still_gets_a_table_and_report(
     result = validated(cohort.assign(died="no"), rule).result
     table = summary(result)
     assert table["auroc"].isna().all() and set(table["reason"]) == {reason}
-    assert reason in verdict(result).headline
+    assert reason in on_the_lead(result)[0]
     assert reason.encode() in validation_report(result)
 
 

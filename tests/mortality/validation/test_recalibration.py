@@ -6,7 +6,7 @@ from icu_models.metrics.calibration import logit
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.mortality.validation.recalibration import fit_recalibration, recalibrate
 from icu_models.mortality.validation.summary import summary
-from icu_models.mortality.validation.verdict import verdict
+from icu_models.mortality.validation.verdict import on_the_lead
 from icu_models.predictors.base import logistic
 from tests.mortality.validation.made_up import made_up_cohort
 
@@ -59,7 +59,7 @@ def test_a_model_is_not_validated_on_the_stays_of_its_recalibration(cohort, vali
     again = validated(cohort, model=recalibrate(validated(cohort)).model)
     basis = summary(again.result).set_index("model")["basis"]
     assert basis.pop("sicula_risk").startswith("APPARENT") and set(basis) == {"validation"}
-    assert "not a validation" in verdict(again.result).headline
+    assert "not a validation" in on_the_lead(again.result)[0]
     with pytest.raises(Refusal, match="already"):
         recalibrate(again)
 

@@ -48,7 +48,11 @@ def ask_for_models(data: Dataset, scored: Scored, columns: Columns) -> tuple[lis
     possible, risk = data.remember("risk columns", lambda: candidates(columns)), []
     if possible:
         risk = st.multiselect(
-            "Your own risk column", possible, format_func=label, width=280, **data.widget("risk")
+            "Your own risk column",
+            possible,
+            format_func=label,
+            width=280,
+            **data.column_widget("risk"),
         )
     ours, own = data.remember("models", lambda: models(scored, columns, risk), risk)
     # A newly chosen risk column takes the lead.
@@ -77,7 +81,7 @@ def ask_for_options(data: Dataset, columns: Columns) -> tuple[Options, list[str]
             index=None,
             format_func=heading,
             placeholder="Hospital, or else ICU type",
-            **data.widget("units"),
+            **data.column_widget("units"),
         )
     keep = st.checkbox(
         "Keep ICU readmissions within a hospital stay, though a death may then count twice",
@@ -99,7 +103,7 @@ def _several(
 ) -> list[str]:
     """What was chosen stays on offer, since Streamlit would drop it without a word."""
     offered = list(dict.fromkeys([*options, *data.choices.get(key, [])]))
-    data.choices[key] = st.multiselect(title, offered, format_func=shown, **data.widget(key))
+    data.choices[key] = st.multiselect(title, offered, format_func=shown, **data.column_widget(key))
     return data.choices[key]
 
 
