@@ -44,7 +44,7 @@ def add_cohort_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--keep-test-split",
         action="store_true",
-        help="also use PhysioNet 2012's set C, which the shipped models are tested on",
+        help="also use PhysioNet 2012's set C, which is otherwise kept for testing",
     )
     add_parallel_arguments(parser)
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import icu_models
 from icu_models.readers.files import Upload
 from icu_models.readers.mapping import Mapping
 from icu_models.readers.read import read
@@ -51,6 +52,14 @@ def test_every_column_of_a_template_is_understood(name, row):
     records = read(Upload(name, (header + cells).encode()))
     said = [line for line in records.report.lines() if not line.startswith("The outcome")]
     assert (said, records.stays["problem"].tolist()) == ([], [""])
+
+
+def test_the_guides_timelines_hold_enough_for_a_severity_score(tmp_path):
+    _, *timelines = re.findall(r"```csv\n(.*?)```", PAGES[ROOT / "docs" / "files.md"], re.DOTALL)
+    assert len(timelines) == 3
+    for example in timelines:
+        (tmp_path / "example.csv").write_text(example, encoding="utf-8")
+        assert icu_models.trajectory(tmp_path / "example.csv")["ldss"].notna().all()
 
 
 def test_the_manuals_examples_are_read_whole():

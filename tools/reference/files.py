@@ -9,7 +9,8 @@ from icu_models.variables.units import units_of
 from icu_models.variables.variable import Kind, Variable
 from tools.reference.markdown import table
 
-NAMES_SHOWN = 5
+NAMES_SHOWN = 3
+DOSED = "norepinephrine"  # the first of the drugs that share a long list of units
 TIMELINE_ONLY = (
     "fluid_bolus",
     "fluid_input",
@@ -57,6 +58,8 @@ def variable_table() -> str:
 
 def _values(variable: Variable) -> str:
     if units := units_of(variable.name):
+        if variable.name != DOSED and units == units_of(DOSED):
+            return f"As `{DOSED}`"
         return ", ".join(unit.name for unit in units)
     if variable.choices:
         named = ", ".join(f"`{choice}`" for choice in variable.choices[:3])

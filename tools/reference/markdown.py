@@ -16,8 +16,8 @@ def as_on_the_page(block: Table) -> str:
     return table(header, ([row.get(name, "") for name in header] for row in block.rows))
 
 
-def bullets(lines: Iterable[str]) -> str:
-    return _plain("\n".join(f"- {line}" for line in lines))
+def paragraphs(*texts: str) -> str:
+    return _plain("\n\n".join(texts))
 
 
 def _plain(text: str) -> str:

@@ -5,13 +5,14 @@ from functools import cache
 
 from icu_models.display.blocks import Table
 from icu_models.display.figures import interval, number
-from icu_models.mortality.evidence import paper, report, summary
+from icu_models.display.text import listed
+from icu_models.mortality.evidence import report, summary
 from icu_models.mortality.evidence.summary import OURS
 from icu_models.mortality.model.card import model_card, shipped_evidence
 from icu_models.mortality.model.sicula import SiculaModel
 from icu_models.mortality.risks import label
 from icu_models.mortality.validation.aggregate import Json
-from tools.reference.markdown import as_on_the_page, table
+from tools.reference.markdown import as_on_the_page, paragraphs, table
 
 RIVALS = ("saps2_risk", "apache4_risk")
 
@@ -27,8 +28,7 @@ def headlines() -> list[tuple[str, str, str]]:
     for study in _cross_validations():
         result = study["aggregate"]
         beside = [
-            f"{label(name)} {rival['auroc']['value']:.3f}"
-            + (f" (on {rival['n']:,} of them)" if rival["n"] < result["stays"] else "")
+            f"{label(name)} {rival['auroc']['value']:.3f}{_if_fewer(rival, result)}"
             for name in RIVALS
             if (rival := result["models"].get(name))
         ]
@@ -38,48 +38,49 @@ def headlines() -> list[tuple[str, str, str]]:
 
 
 def every_model() -> str:
-    header = (
-        "Model",
-        "Stays",
-        "AUROC",
-        "SICULA's lead",
-        "SMR",
-        "Calibration slope",
-        "Paper's AUROC",
+    return "\n\n".join(map(_study, _cross_validations()))
+
+
+def _study(study: Json) -> str:
+    result = study["aggregate"]
+    rows = [
+        (
+            label(name) + _if_fewer(model, result),
+            interval(model["auroc"], 3),
+            number(model["observed_expected"]["value"]),
+            number(model["cox"]["slope"]["value"]),
+        )
+        for name, model in result["models"].items()
+    ]
+    leads = [
+        f"{label(name)} by {interval(gain, 3)}"
+        for name, gain in summary.gains(study)
+        if name in RIVALS
+    ]
+    highest = result["models"][OURS]["calibration"][-1]
+    return paragraphs(
+        f"**{study['title']}.** Of {result['stays']:,} patients, {result['deaths']:,} died. On "
+        f"the same stays, SICULA's AUROC leads {listed(leads)}. Its {highest['n']} highest risks "
+        f"averaged {highest['predicted']:.0%}, and {highest['observed']['value']:.0%} of those "
+        "patients died.",
+        table(("Model", "AUROC", "SMR", "Calibration slope"), rows),
     )
-    parts = []
-    for study in _cross_validations():
-        result = study["aggregate"]
-        leads = dict(summary.gains(study))
-        rows = [
-            (
-                label(name),
-                f"{model['n']:,}",
-                interval(model["auroc"], 3),
-                interval(leads[name], 3) if name in leads else "",
-                number(model["observed_expected"]["value"]),
-                number(model["cox"]["slope"]["value"]),
-                number(paper.AUROC[name][0]) if name in paper.AUROC else "",
-            )
-            for name, model in result["models"].items()
-        ]
-        highest = result["models"][OURS]["calibration"][-1]
-        parts += [
-            f"**{study['title']}.** Of {result['stays']:,} patients, {result['deaths']:,} died. "
-            f"The {highest['n']} to whom SICULA gave the highest risks had a mean risk of "
-            f"{highest['predicted']:.0%}, and {highest['observed']['value']:.0%} of them died.",
-            table(header, rows),
-        ]
-    return "\n\n".join(parts)
+
+
+def _if_fewer(model: Json, result: Json) -> str:
+    return f" (on {model['n']:,} stays)" if model["n"] < result["stays"] else ""
 
 
 def with_gaps() -> str:
-    cells: dict[tuple[str, str], list[str]] = {}
-    for row in evidence()["gaps"]:
-        figures = f"{row['auroc']['value']:.3f}, {row['observed_expected']['value']:.2f}"
-        cells.setdefault((row["condition"], label(row["model"])), []).append(figures)
-    sources = dict.fromkeys(f"AUROC and SMR, {row['source']}" for row in evidence()["gaps"])
-    return table(("With", "Model", *sources), ((*key, *row) for key, row in cells.items()))
+    rows: dict[str, dict[str, str]] = {}
+    for one in evidence()["gaps"]:
+        if one["model"] in (OURS, "sl2_risk"):
+            row = rows.setdefault(one["condition"], {"With": one["condition"]})
+            if one["model"] == OURS:
+                row[f"{one['source']}: SICULA's AUROC"] = number(one["auroc"]["value"], 3)
+            smr = f"{one['source']}: {label(one['model'])}'s SMR"
+            row[smr] = number(one["observed_expected"]["value"])
+    return as_on_the_page(Table(list(rows.values())))
 
 
 def contrasts() -> str:

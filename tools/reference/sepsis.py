@@ -9,8 +9,9 @@ from icu_models.sepsis.model.derived import described
 from icu_models.sepsis.model.feature_table import FEATURES, FLOORS
 from icu_models.sepsis.model.severity import SHIPPED_EVIDENCE, SeverityModel
 from icu_models.sepsis.styles import STAGES
-from tools.reference.markdown import as_on_the_page, bullets, table
+from tools.reference.markdown import as_on_the_page, paragraphs, table
 
+UNSEEN = "MIMIC-IV"
 BEFORE_SHOCK = {
     "ldss": "L-DSS rose",
     "no_shock": "It rose with no shock to follow",
@@ -26,7 +27,7 @@ def evidence() -> dict:
 
 def headlines() -> list[tuple[str, str, str]]:
     death = evidence()["death"][0]
-    unseen = next(one for one in evidence()["ordering"] if one["data"] == "MIMIC-IV")
+    unseen = _never_trained_on()
     auroc, accuracy = death["auroc"], unseen["accuracy"]
     return [
         (
@@ -48,15 +49,15 @@ def deaths() -> str:
 
 
 def ordering() -> str:
-    results = evidence()["ordering"]
-    weakest = [(one, min(one["by_stages"], key=lambda row: row["ldss"])) for one in results]
-    lines = [
-        f"In {one['data']} its weakest step is {tables.stages_label(row)}: {row['ldss']:.2f}, "
-        f"where SOFA has {row['sofa']:.2f} and APACHE II {row['apache2']:.2f}."
-        for one, row in weakest
-    ]
-    lines.append(findings.on_few_pairs(evidence()["learning_curve"]))
-    return f"{as_on_the_page(tables.accuracies(results))}\n\n{bullets(lines)}"
+    row = min(_never_trained_on()["by_stages"], key=lambda row: row["ldss"])
+    weakest = (
+        f"In {UNSEEN} its weakest step is {tables.stages_label(row)}: {row['ldss']:.2f}, where "
+        f"SOFA has {row['sofa']:.2f} and APACHE II {row['apache2']:.2f}."
+    )
+    return paragraphs(
+        as_on_the_page(tables.accuracies(evidence()["ordering"])),
+        f"{findings.on_few_pairs(evidence()['learning_curve'])} {weakest}",
+    )
 
 
 def jitter() -> str:
@@ -92,17 +93,22 @@ def stage_ranges() -> str:
 
 
 def features() -> str:
-    rows = [
-        (
-            ", ".join(filter(None, described(feature.variable))),
-            f"{feature.valid_hours:g}" if feature.valid_hours else "",
-            feature.meaning,
-            feature.summary,
-            *(f"{value:g}" for value in (feature.start, feature.half, floor)),
-        )
-        for feature, floor in zip(FEATURES, FLOORS, strict=True)
-    ]
-    return table(("Variable", "Valid, h", "Feature", "Signal", "Start", "Half", "Floor"), rows)
+    """A variable is named in its first row alone."""
+    rows, previous = [], ""
+    for feature, floor in zip(FEATURES, FLOORS, strict=True):
+        name = ", ".join(filter(None, described(feature.variable)))
+        valid = f"{feature.valid_hours:g}" if feature.valid_hours else ""
+        signal = "" if feature.summary == "latest reading" else feature.summary
+        numbers = (f"{value:g}" for value in (feature.start, feature.half, floor))
+        variable = ("", "") if name == previous else (name, valid)
+        rows.append((*variable, feature.meaning, signal, *numbers))
+        previous = name
+    signals = "Signal, if not the latest reading"
+    return table(("Variable", "Valid, h", "Feature", signals, "Start", "Half", "Floor"), rows)
+
+
+def _never_trained_on() -> dict:
+    return next(one for one in evidence()["ordering"] if one["data"] == UNSEEN)
 
 
 def _share(trend: dict) -> str:
