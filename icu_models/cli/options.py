@@ -21,7 +21,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="PATH",
-        help="an admission table, a timeline, PhysioNet records, or a MIMIC or eICU folder",
+        help="an admission table, a timeline, FHIR, CLIF, or PhysioNet, MIMIC or eICU data",
     )
     parser.add_argument(
         "--outcomes", type=Path, metavar="FILE", help="a table of patient_id and died"
