@@ -5,19 +5,39 @@ import numpy as np
 from icu_models.clinical.vitals import FEED_MINUTES, FEED_READINGS
 
 PAST_THE_FIRST_DAY = 26  # hours
+_BLOCK = 1 << 16
 _HOURS_APART = 2.0**15  # more than any stay spans
 
 
 def bears_on_first_day(stay: np.ndarray, hours: np.ndarray, variable: np.ndarray) -> np.ndarray:
     """For each entry, whether it may. `stay` and `variable` are numbers from 0.
 
+    An entry whose `hours` are NaN is passed over.
+
     A stay keeps an hour of its later entries, which show that its record goes on. It keeps them
     all if it may hold a monitor's feed, since that changes how its first day is read.
     """
     later = np.full(stay.max(initial=0) + 1, np.inf)
-    np.minimum.at(later, stay, np.where(hours > PAST_THE_FIRST_DAY, hours, np.inf))
-    variables, steps = int(variable.max(initial=0)) + 1, FEED_READINGS - 1
-    place = np.sort((stay * variables + variable + 0.5) * _HOURS_APART + hours)
-    crowded = place[steps:] - place[:-steps] <= steps * (FEED_MINUTES * 60 + 1) / 3600
-    later[(place[steps:][crowded] // _HOURS_APART // variables).astype(int)] = np.inf
-    return hours <= later[stay] + 1
+    for block in _blocks(len(stay)):
+        late = hours[block] > PAST_THE_FIRST_DAY
+        np.minimum.at(later, stay[block][late], hours[block][late])
+    later[_may_hold_a_feed(stay, hours, variable)] = np.inf
+    return hours <= (later + 1)[stay]
+
+
+def _may_hold_a_feed(stay: np.ndarray, hours: np.ndarray, variable: np.ndarray) -> np.ndarray:
+    """The stays in which some variable has as many entries as a feed, in as short a time."""
+    span, steps = (int(variable.max(initial=0)) + 1) * _HOURS_APART, FEED_READINGS - 1
+    place, found = np.empty(len(stay)), [np.empty(0)]
+    for block in _blocks(len(stay)):
+        place[block] = stay[block] * span + (variable[block] + 0.5) * _HOURS_APART + hours[block]
+    place.sort()
+    for block in _blocks(len(stay)):
+        first, last = place[:-steps][block], place[steps:][block]
+        found.append(last[last - first <= steps * (FEED_MINUTES * 60 + 1) / 3600])
+    return (np.concatenate(found) // span).astype(int)
+
+
+def _blocks(count: int) -> list[slice]:
+    """Sums on millions of entries at once spend most of their time in taking memory."""
+    return [slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)]

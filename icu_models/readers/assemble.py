@@ -23,14 +23,17 @@ def assemble(
     stays = stays.reset_index(drop=True)
     kept = {}
     for name, frame in observations.items():
-        frame = frame.dropna(subset=["hours", "value"])
+        if frame["hours"].hasnans or frame["value"].hasnans:
+            frame = frame.dropna(subset=["hours", "value"])
         frame = frame.assign(**{f: frame[f].eq(True) for f in (*ENTRY_FLAGS, "si") if f in frame})
         frame = _screen(name, frame, stays, report)
         if "si" in frame:
             charted_in_si = stays.index.isin(frame["stay"][frame["si"]])
             stays[f"{name}_si"] = charted_in_si | stays.get(f"{name}_si", False)
         if len(frame):
-            kept[name] = frame.filter([*ORDER, *ENTRY_DETAILS]).reset_index(drop=True)
+            kept[name] = pd.DataFrame(
+                {c: frame[c].array for c in (*ORDER, *ENTRY_DETAILS) if c in frame}, copy=False
+            )
     return Timelines(stays, kept, report)
 
 
@@ -58,20 +61,33 @@ def _screen(
     if "discharged_hours" in stays:
         discharge = stays["discharged_hours"].to_numpy()[frame["stay"]]
         frame = without(frame["hours"] > discharge + 1e-6, "charted after ICU discharge")
-    if _strictly_ordered(frame):
-        return frame
+    frame, tied = _in_order(frame)
+    repeats = np.zeros(len(frame), dtype=bool)
+    if len(tied):
+        repeats[tied] = _repeats(frame.take(tied))
+    return without(repeats, "repeated")
+
+
+def _in_order(frame: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+    """The entries by stay, time and value, and the places of those that share a time."""
+    stay, hours = frame["stay"].to_numpy(), frame["hours"].to_numpy(float)
+    # One key sorts many times faster than several, and a chart is nearly in order already.
+    key = stay * (4 * np.abs(hours).max(initial=1)) + hours
+    if (key[1:] > key[:-1]).all():
+        return frame, np.arange(0)
+    order = np.argsort(key, kind="stable")
+    same = np.diff(key[order]) == 0
+    tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
     # Of two entries that are otherwise equal, the one that says more comes first.
     telling = [column for column in ("end", "holds", "cuff", "origin") if column in frame]
     rising = [column != "origin" for column in (*ORDER, *telling)]
-    frame = frame.sort_values([*ORDER, *telling], ascending=rising)
-    return without(_repeats(frame), "repeated")
+    ties = frame.take(order[tied]).set_axis(order[tied])
+    order[tied] = ties.sort_values([*ORDER, *telling], ascending=rising).index
+    return frame.take(order), tied
 
 
 def _repeats(frame: pd.DataFrame) -> pd.Series:
     """The entries that an earlier one already gives. One with no origin or end matches any."""
-    repeats = pd.Series(False, index=frame.index)
-    if not (np.diff(frame[ORDER].to_numpy(float), axis=0) == 0).all(axis=1).any():
-        return repeats
     same = frame.filter([*ORDER, "holds", "cuff", "checked"])
     said = {"end": frame["end"]} if "end" in frame else {}
     if "origin" in frame:
@@ -81,8 +97,3 @@ def _repeats(frame: pd.DataFrame) -> pd.Series:
         rest = {other: said[other] for other in said if other != column}
         repeats |= values.isna() & same.assign(**rest).duplicated()
     return repeats
-
-
-def _strictly_ordered(frame: pd.DataFrame) -> bool:
-    stay_step, time_step = np.diff(frame["stay"]), np.diff(frame["hours"])
-    return bool(((stay_step > 0) | ((stay_step == 0) & (time_step > 0))).all())

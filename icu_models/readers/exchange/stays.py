@@ -44,7 +44,8 @@ class Stays:
 
     def instants(self, seconds: np.ndarray, offset: np.ndarray | float) -> np.ndarray:
         """Seconds on the admissions' wall clock, on which a time without a zone is taken to be."""
-        return seconds - np.nan_to_num(offset - self._usual_offset)
+        shift = np.nan_to_num(offset - self._usual_offset)
+        return seconds - shift if shift.any() else seconds
 
     def instants_in(self, sheet: Sheet, *headers: str) -> list[np.ndarray]:
         return [self.instants(*times) for times in _moments(sheet, headers, self.mapping)]
@@ -57,17 +58,22 @@ class Stays:
         With it comes the entry's start, which is no earlier than the day before admission.
         """
         named = whose.astype("category").cat
-        owner = self._owners.get_indexer(named.categories)[named.codes]
+        known, codes = self._owners.get_indexer(named.categories), named.codes.to_numpy()
         stays, never = self.frame, 2.0**35
         owners = self._owners.get_indexer(stays["owner"])
         ends = stays["end"].fillna(stays["start"] + limits.MAX_STAY_HOURS * HOUR)
         left = ends.groupby(owners).cummax().to_numpy()
-        stay = np.searchsorted(owners * never + left, owner * never + start)
-        stay = np.minimum(stay, len(stays) - 1)
-        opens = stays["start"].to_numpy()[stay] - HOURS_BEFORE_ADMISSION * HOUR
-        latest = start if end is None else np.fmax(start, end)
-        within = (owners[stay] == owner) & (start <= left[stay]) & (latest >= opens)
-        return np.where(within, stay, -1), np.maximum(start, opens)
+        # Most entries are in their owner's first stay. Only the others are searched for.
+        first = np.where(known < 0, -1, np.searchsorted(owners, known)).astype(np.int32)
+        stay = first[codes]
+        later = np.flatnonzero(~(start <= left[first][codes]))
+        owner = known[codes[later]]
+        found = np.searchsorted(owners * never + left, owner * never + start[later])
+        found = np.minimum(found, len(stays) - 1)
+        stay[later] = np.where((owners[found] == owner) & (start[later] <= left[found]), found, -1)
+        opens = (stays["start"].to_numpy() - HOURS_BEFORE_ADMISSION * HOUR)[stay]
+        stay[(start if end is None else np.fmax(start, end)) < opens] = -1
+        return stay, np.maximum(start, opens, out=opens)
 
 
 def _moments(

@@ -41,11 +41,14 @@ class Translation:
         end = entries["end"].to_numpy(float) if "end" in entries else None
         stay, start = self.stays.find(entries["owner"], start, end)
         zero = self.stays.frame["start"].to_numpy()[stay]
-        placed = entries.drop(columns=["owner", "start", "end"], errors="ignore").assign(stay=stay)
-        placed["time (h)"] = (start - zero) / HOUR
-        if end is not None:
-            placed["end_time (h)"] = (end - zero) / HOUR
+        columns = {h: entries[h].array for h in entries if h not in ("owner", "start", "end")}
         untimed = np.isnan(start).sum()
+        start -= zero  # in place, since there may be many millions
+        start /= HOUR
+        columns |= {"stay": stay, "time (h)": start}
+        if end is not None:
+            columns["end_time (h)"] = (end - zero) / HOUR
+        placed = pd.DataFrame(columns, entries.index, copy=False)
         self._count(source.name, "entries with no time of day", untimed)
         self._count(source.name, "entries in no ICU stay", (stay < 0).sum() - untimed)
         self._tables.append((replace(source, columns={}, notes=()), placed))
@@ -53,7 +56,8 @@ class Translation:
 
     def none_at_first(self, source: Sheet, owners: Iterable[str], treatments: list[str]) -> None:
         """Silence means no treatment, for those whose record would show it."""
-        stay = np.flatnonzero(self.stays.frame["owner"].isin(list(owners)))
+        shown = set(owners)
+        stay = np.flatnonzero([owner in shown for owner in self.stays.frame["owner"].tolist()])
         units = [f"{one} ({VARIABLES[one].unit})".removesuffix(" ()") for one in treatments]
         nothing = dict.fromkeys(["time (h)", "end_time (h)", *units], 0.0)
         self._tables.append(
@@ -69,10 +73,10 @@ class Translation:
             labels = [label_of(name, self.stays.mapping) for name in names.categories]
             of_a_moment = np.array([one.kind in (Kind.MEASUREMENT, Kind.VOLUME) for one in labels])
             variable = pd.factorize(np.array([f"{one.name} {one.variant}" for one in labels]))[0]
-            stay, hours, codes = table["stay"].to_numpy(), table["time (h)"].to_numpy(), names.codes
-            kept = stay >= 0
-            if (judged := kept & of_a_moment[codes]).any():
-                kept[judged] = needed(stay[judged], hours[judged], variable[codes[judged]])
+            stay, codes = table["stay"].to_numpy(), names.codes.to_numpy()
+            judged = (stay >= 0) & of_a_moment.astype(bool)[codes]
+            hours = np.where(judged, table["time (h)"].to_numpy(), np.nan)
+            kept = ~judged | needed(stay, hours, variable.astype(codes.dtype)[codes])
             self._tables[place] = (source, table[kept])
 
     def batches(self, *, whole: bool) -> Iterator[Iterator[Sheet]]:
@@ -90,7 +94,10 @@ class Translation:
         sheet = frame_sheet(f"{self.stays.name} stays", stays.loc[:, (stays != "").any()])
         yield replace(sheet, rows=sheet.rows + first, notes=tuple(self.notes))
         for source, table in self._tables:
-            rows = table[table["stay"].between(first, stop - 1)]
+            stay = table["stay"].to_numpy()
+            places = np.flatnonzero((stay >= first) & (stay < stop))
+            is_a_run = len(places) and places[-1] - places[0] < len(places)
+            rows = table.iloc[slice(places[0], places[-1] + 1) if is_a_run else places]
             stay = rows.pop("stay").to_numpy() - first
             columns = {str(header): Cells.from_arrow(pa.array(rows[header])) for header in rows}
             columns = {header: cells for header, cells in columns.items() if cells.filled.any()}

@@ -41,7 +41,10 @@ def drug_entries(given: pd.DataFrame, mapping: Mapping) -> pd.DataFrame:
     """From entries of a `medication`. A single dose ends as it starts, and a stop is a 0."""
     names = given["medication"].astype("str")
     ours = {name: variables_of(name) for name in names.unique() if not mapping.match(name)}
-    stopped = pd.to_numeric(given["value"].astype(object), errors="coerce") == 0
+    written = given["value"].unique()
+    stopped = given["value"].isin(
+        written[pd.to_numeric(written.astype(object), errors="coerce") == 0]
+    )
     ordered = given.assign(name=names).reset_index(drop=True).sort_values("start", kind="stable")
     ordered = ordered[ordered["status"] == ""]  # an entry in error does not end the one before
     following = ordered.groupby(["owner", "name"], observed=True)["start"].shift(-1)

@@ -40,6 +40,7 @@ _MONTHS = {
     for name in (full, full[:3], full[:4])
     if name != "jui"
 }
+_ISO_DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})T?")
 _FILLER = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*|t|at|st|nd|rd|th")
 
 
@@ -82,6 +83,8 @@ def in_the_past(dates: np.ndarray, short_year: np.ndarray) -> np.ndarray:
 
 def _date(text: str) -> tuple[float, float]:
     """The day-first and the month-first reading, which are equal when the form leaves no doubt."""
+    if iso := _ISO_DATE.fullmatch(text):
+        return (_midnight(*iso.groups()),) * 2
     tokens = re.findall(r"[0-9]+|[^0-9 ]+", " ".join(words(text)))
     tokens = [token for token in tokens if not _FILLER.fullmatch(token)]
     if len(tokens) == 1 and len(tokens[0]) == 8:

@@ -28,10 +28,8 @@ class Cells:
         if pa.types.is_timestamp(array.type):  # slow to write out, and much repeated
             array = pc.dictionary_encode(array)
         if pa.types.is_dictionary(array.type):
-            coded = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
-            words = pa.concat_arrays([coded.dictionary, pa.nulls(1, array.type.value_type)])
-            places = coded.indices.cast(pa.int32()).fill_null(len(words) - 1)
-            return cls.from_arrow(_text_or_float(words)).take(places.to_numpy())
+            words, places = cls.of_dictionary(array)
+            return words.take(places)
         encoded = pc.dictionary_encode(_text_or_float(array), null_encoding="encode")
         if isinstance(encoded, pa.ChunkedArray):
             encoded = encoded.combine_chunks()
@@ -45,11 +43,24 @@ class Cells:
         return cls(merged.indices.to_numpy()[codes], merged.dictionary)
 
     @classmethod
+    def of_dictionary(cls, array: pa.Array | pa.ChunkedArray) -> tuple["Cells", np.ndarray]:
+        """A coded array's words, of which the last is empty, and each row's place among them."""
+        coded = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+        words = pa.concat_arrays([coded.dictionary, pa.nulls(1, array.type.value_type)])
+        places = coded.indices.cast(pa.int32())
+        places = places.fill_null(len(words) - 1) if places.null_count else places
+        return cls.from_arrow(_text_or_float(words)), places.to_numpy()
+
+    @classmethod
     def from_objects(cls, values: Sequence[object] | np.ndarray) -> "Cells":
         """From a workbook's or a frame's cells of mixed types."""
         index: dict[str, int] = {}
         codes = [index.setdefault(as_text(value), len(index)) for value in values]
         return cls(np.array(codes, dtype=np.int32), pa.array(index, pa.string()))
+
+    @classmethod
+    def blank(cls, count: int) -> "Cells":
+        return cls(np.zeros(count, np.int32), pa.array([""]))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -74,8 +85,10 @@ class Cells:
     def filled(self) -> np.ndarray:
         """Which rows are not empty."""
         if self.is_numeric:
-            return ~np.isnan(self.distinct.to_numpy(zero_copy_only=False))[self.codes]
-        return self.lengths > 0
+            filled = ~np.isnan(self.distinct.to_numpy(zero_copy_only=False))
+        else:
+            filled = pc.binary_length(self.distinct).to_numpy() > 0
+        return np.ones(len(self), dtype=bool) if filled.all() else filled[self.codes]
 
     @property
     def lengths(self) -> np.ndarray:
@@ -97,8 +110,8 @@ class Cells:
 
     def take(self, rows: np.ndarray) -> "Cells":
         """These rows alone, without the values that only other rows hold."""
-        codes, kept = pd.factorize(self.codes[rows])
-        return Cells(codes.astype(np.int32), self.distinct.take(kept))
+        coded = pc.dictionary_encode(pa.array(self.codes[rows]))
+        return Cells(coded.indices.to_numpy(), self.distinct.take(coded.dictionary))
 
     def rewritten(self, rewrite: Callable[[str], str]) -> "Cells":
         return Cells(self.codes, pa.array(map(rewrite, self.texts), pa.string()))

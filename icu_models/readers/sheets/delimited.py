@@ -33,7 +33,7 @@ def read_delimited(name: str, data: bytes, mapping: Mapping) -> Sheet | None:
     check_size(name, height, 1)
     memory.require(memory.PER_BYTE_OF_TEXT * len(data))
     text = decoded(name, data)
-    if not text.strip(PADDING + SEPARATORS):
+    if is_blank(text):
         return None
     separator, top, heading = dialect(name, text[:TOP_CHARACTERS], mapping)
     if f'{separator} "' in text[:TOP_CHARACTERS]:
@@ -57,6 +57,10 @@ def decoded(name: str, data: bytes) -> str:
     if not reading:
         raise Refusal(f'{name} is in an unknown text encoding. Save it as "CSV UTF-8".')
     return str(reading.best())
+
+
+def is_blank(text: str) -> bool:
+    return not re.search(f"[^{PADDING}{SEPARATORS}]", text)
 
 
 def split(text: str, separator: str) -> Iterator[list[str]]:
@@ -94,7 +98,9 @@ def _parse(name: str, text: str, separator: str, width: int) -> tuple[list[Cells
     names = [str(number) for number in range(width)]
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(text.encode(errors="replace") + b"\n"),
+            pa.BufferReader(
+                (text if text.endswith("\n") else text + "\n").encode(errors="replace")
+            ),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,

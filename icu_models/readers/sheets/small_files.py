@@ -52,7 +52,7 @@ def read_small(file: Member, mapping: Mapping, previous: Small | None) -> Small 
 
 
 def _text(name: str, text: str, mapping: Mapping, previous: Small | None) -> Small | None:
-    if not text.strip(PADDING + delimited.SEPARATORS):
+    if delimited.is_blank(text):
         return None
     separator = (previous and previous.separator) or ","
     try:

@@ -73,6 +73,8 @@ class Roster:
                 open_groups.append(i)
         table.stay = stay_of_group[group]
         self._index()
+        if not table.is_stay_per_row:
+            open_groups = [i for i in open_groups if len(self._stays_of[patients[i]]) > 1]
         rows_of = pd.Series(group).groupby(group).indices if open_groups else {}
         for i in open_groups:
             stays = self._stays_of[patients[i]]
@@ -109,10 +111,12 @@ class Roster:
         """A stay; None for a new one; -1 for one of this patient's several."""
         self._index()
         stay_id, admitted = visit
+        if (known := self._by_visit.get((patient, stay_id), -1)) >= 0:
+            return known
         found = [self._by_visit.get((patient, key)) for key in visit]
         stays = self._stays_of.get(patient or stay_id, [])
         if found[0] is not None:
-            return found[0] if found[0] >= 0 or found[1] is None else found[1]
+            return -1 if found[1] is None else found[1]
         if found[1] is not None and not (stay_id and self.visits[found[1]][0]):
             return found[1]
         if not stays:
@@ -176,17 +180,27 @@ def _same_admission(one: float, other: float | None) -> bool:
 
 def _identities(table: Table) -> tuple[list[str], list[Visit], np.ndarray]:
     """The distinct patients and visits in order of appearance, and which one each row has."""
-    empty = Cells.from_objects([""]).take(np.zeros(len(table.sheet), dtype=int))
+    empty = Cells.blank(len(table.sheet))
     patient, stay_id = (_identifier(table, role, empty) for role in ("patient_id", "stay_id"))
     admission = table.times.get("admitted_at")
     is_dated = admission is not None and admission.scale in (Scale.MOMENT, Scale.DATE)
-    admitted = admission.seconds if admission and is_dated else np.full(len(empty), np.nan)
-    group = pd.factorize(patient.codes.astype(np.int64) * len(stay_id.distinct) + stay_id.codes)[0]
+    # A stay's rows mostly stand together, so only the first of each run is looked at.
+    opens = np.ones(len(empty), dtype=bool)
+    opens[1:] = (patient.codes[1:] != patient.codes[:-1]) | (
+        stay_id.codes[1:] != stay_id.codes[:-1]
+    )
+    if admission and is_dated:
+        opens[1:] |= admission.seconds[1:] != admission.seconds[:-1]
+    heads = np.flatnonzero(opens)
+    admitted = admission.seconds[heads] if admission and is_dated else np.full(len(heads), np.nan)
+    ids = patient.codes[heads].astype(np.int64) * len(stay_id.distinct) + stay_id.codes[heads]
+    group = pd.factorize(ids)[0]
     if is_dated:
         group = pd.factorize(group * (len(group) + 1) + pd.factorize(admitted)[0] + 1)[0]
-    first = np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
+    is_first = np.diff(np.maximum.accumulate(group), prepend=-1) > 0
+    first, group = heads[is_first], np.repeat(group, np.diff(heads, append=len(empty)))
     _check_count(len(first))
-    moments = [None if moment != moment else moment for moment in admitted[first].tolist()]
+    moments = [None if moment != moment else moment for moment in admitted[is_first].tolist()]
     stay_ids = stay_id.strings.take(stay_id.codes[first]).to_pylist()
     patients = patient.strings.take(patient.codes[first]).to_pylist()
     return patients, list(zip(stay_ids, moments, strict=True)), group

@@ -19,6 +19,9 @@ def _in_order(table: Table, field: Field, hours: np.ndarray) -> tuple[np.ndarray
     """The usable cells by stay and time, and which of them follow another of their stay."""
     cells = np.flatnonzero(field.present & ~np.isnan(hours[field.rows]))
     stay, at = table.stay[field.rows[cells]], hours[field.rows[cells]]
+    step = np.diff(stay, prepend=-2)
+    if ((step[1:] > 0) | ((step[1:] == 0) & (np.diff(at) > 0))).all():
+        return cells, step == 0
     order = np.lexsort((field.values[cells], at, stay))
     return cells[order], np.diff(stay[order], prepend=-2) == 0
 

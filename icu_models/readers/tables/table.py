@@ -180,7 +180,8 @@ def _long_fields(
 ) -> tuple[list[Field], list[str]]:
     names, values = sheet.columns[keys["variable"]], sheet.columns[keys["value"]]
     units = sheet.columns.get(keys.get("unit", ""))
-    order = np.argsort(names.codes, kind="stable")
+    # NumPy sorts small integers in one pass.
+    order = np.argsort(names.codes.astype(np.min_scalar_type(len(names.distinct))), kind="stable")
     ends = np.cumsum(np.bincount(names.codes, minlength=len(names.distinct)))
     of_drugs = bool({"drug", "medication"} & set(words(keys["variable"])))
     fields, unused = [], []

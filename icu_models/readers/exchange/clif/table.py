@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,7 @@ class ClifTable:
         if file.head().startswith(PARQUET_MARK):
             table = parquet_table(file.name, file.read())
             typed = {header.lower(): table[header] for header in table.column_names}
-            return cls(Sheet(file.name, {}, np.arange(1, len(table) + 1)), typed)
+            return cls(Sheet(file.name, {}, np.arange(1, len(table) + 1, dtype=np.int32)), typed)
         sheet = next(iter(sheets_in(file, Mapping())), Sheet(file.name, {}, np.arange(0)))
         for row, fault in sheet.faults.items():
             raise Refusal(f"{file.name}, row {row}: {fault}.")
@@ -40,19 +41,31 @@ class ClifTable:
     def headers(self) -> list[str]:
         return [*self.sheet.columns, *self.typed]
 
+    @cached_property
+    def rows(self) -> pd.Index:
+        return pd.RangeIndex(1, len(self.sheet) + 1) if self.typed else pd.Index(self.sheet.rows)
+
     def require(self, *headers: str) -> None:
         if lacking := [header for header in headers if header not in self.headers]:
             raise Refusal(f"{self.sheet.name} lacks CLIF's column {lacking[0]}.")
 
     def text(self, header: str, rewrite: Callable[[str], str] = str) -> pd.Series:
-        cells = self._cells(header)
+        if header in self.typed and pa.types.is_dictionary(self.typed[header].type):
+            cells, places = Cells.of_dictionary(self.typed[header])
+        else:
+            cells, places = self._cells(header), None
         # A column of whole numbers with a gap in it is saved by pandas as 7.0.
         plain = (
             (t.removesuffix(".0") for t in cells.texts) if header.endswith("_id") else cells.texts
         )
         codes, texts = pd.factorize(np.array([rewrite(text) for text in plain], object))
-        categories = pd.Categorical.from_codes(codes[cells.codes], pd.Index(texts, dtype="str"))
-        return pd.Series(categories, self.sheet.rows)
+        codes = codes.astype(np.min_scalar_type(-2 * len(codes) - 1))[cells.codes]
+        categories = pd.Categorical.from_codes(
+            codes if places is None else codes[places],
+            pd.Index(texts, dtype="str"),
+            validate=False,
+        )
+        return pd.Series(categories, self.rows, copy=False)
 
     def category(self, header: str) -> pd.Series:
         return self.text(header, fold)
@@ -60,7 +73,7 @@ class ClifTable:
     def value(self, header: str) -> pd.Series:
         """Numbers where the file has typed them, and otherwise text for the reader to judge."""
         if header in self.typed and self.typed[header].type == pa.float64():
-            return pd.Series(self.typed[header].to_numpy(), self.sheet.rows, copy=False)
+            return pd.Series(self.typed[header].to_numpy(), self.rows, copy=False)
         return self.written(header).astype("category")
 
     def written(self, header: str) -> pd.Series:
@@ -84,7 +97,8 @@ class ClifTable:
         if column is None or not pa.types.is_timestamp(column.type):
             sheet = replace(self.sheet, columns={header: self._cells(header)})
             return stays.instants_in(sheet, header)[0]
-        seconds = (column.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+        per_second = np.timedelta64(1, "s") / np.timedelta64(1, column.type.unit)
+        seconds = column.cast(pa.int64()).to_numpy() / per_second
         return stays.instants(seconds, 0 if column.type.tz else np.nan)
 
     def _cells(self, header: str) -> Cells:
@@ -92,4 +106,4 @@ class ClifTable:
             return Cells.from_arrow(self.typed[header])
         if header in self.sheet.columns:
             return self.sheet.columns[header]
-        return Cells(np.zeros(len(self.sheet), np.int32), pa.array([""]))
+        return Cells.blank(len(self.sheet))
