@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 R_ANSWERS = Path(__file__).parent.parent / "build" / "superlearner"
-BENCHMARKS = ("commands", "pages", "viewer", "ldss", "clif", "scale", "superlearner")
+BENCHMARKS = ("commands", "reading", "pages", "viewer", "ldss", "clif", "scale", "superlearner")
 
 failed = False
 for name in sys.argv[1:] or BENCHMARKS:

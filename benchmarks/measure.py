@@ -48,6 +48,15 @@ def process(*command: object) -> tuple[float, float]:
     return time.perf_counter() - start, peak / MEGABYTE
 
 
+def cpu(*command: object) -> tuple[float, float]:
+    """As `process`, with the CPU seconds of all its threads."""
+    before = os.times()
+    peak = process(*command)[1]
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system, peak
+
+
 def call(work: Callable[[], object], traced: bool = True) -> tuple[float, float]:
     """A function's wall seconds, and from a second call the peak megabytes that it allocates."""
     start = time.perf_counter()

@@ -20,7 +20,7 @@ LABS = {
     **{name: name for name in ("albumin", "bicarbonate", "bun", "creatinine", "hematocrit", "inr")},
     **{name: name for name in ("hemoglobin", "lactate", "potassium", "sodium", "wbc")},
 }
-GCS = {"gcs": "gcs_total", **{name: name for name in ("gcs_eye", "gcs_verbal", "gcs_motor")}}
+GCS_PARTS = {name: name for name in ("gcs_eye", "gcs_verbal", "gcs_motor")}
 SHARED = {"id": "hospitalization_id", "time": "recorded_dttm"}
 
 
@@ -83,11 +83,16 @@ def _measurements(source: Source) -> dict[str, pd.DataFrame]:
     vitals = _long(source, VITALS, "vital_category", "vital_value")
     vitals["vital_name"] = np.where(vitals["cuff"], "Non-invasive", "")
     labs = _long(source, LABS, "lab_category", "lab_value_numeric")
-    urine = source.chart.series("urine_output")
+    urine, gcs = source.chart.series("urine_output"), source.chart.series("gcs")
+    # MIMIC-IV charts only the parts. Other programs look for the total, and do not add them up.
+    totals = source.timed(gcs.stay, time=gcs.hours).assign(
+        numerical_value=gcs.value, assessment_category="gcs_total"
+    )
+    parts = _long(source, GCS_PARTS, "assessment_category", "numerical_value")
     return {
         "vitals": pd.concat([vitals, pd.DataFrame(weights).assign(vital_category="weight_kg")]),
         "labs": labs.rename(columns={"time": "lab_collect_dttm"}),
-        "patient_assessments": _long(source, GCS, "assessment_category", "numerical_value"),
+        "patient_assessments": pd.concat([totals, parts]),
         "output": source.timed(urine.stay, time=urine.hours).assign(
             output_volume=urine.value, output_group="urine"
         ),
