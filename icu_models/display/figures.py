@@ -5,6 +5,7 @@ from collections.abc import Mapping
 # Keeps an interval on one line in a narrow column.
 NO_BREAK_SPACE = "\u00a0"
 NO_BREAK_DASH = "\u2060–\u2060"
+NONE = "–"
 
 
 def number(value: float, digits: int = 2) -> str:

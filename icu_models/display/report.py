@@ -4,7 +4,6 @@ from datetime import date
 from functools import cache
 from typing import Any
 
-import pandas as pd
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
@@ -19,7 +18,7 @@ def templates(package: str = __package__) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(chart=_chart, table=html_table, rows=html_rows)
+    environment.filters.update(chart=_chart, rows=html_rows)
     return environment
 
 
@@ -40,10 +39,6 @@ def _chart(figure: Any) -> Markup:
     config = {"displayModeBar": False}
     plot = to_html(figure, config, full_html=False, include_plotlyjs=False, validate=False)
     return Markup(f"<figure>{plot}</figure>")
-
-
-def html_table(frame: pd.DataFrame) -> Markup:
-    return Markup(frame.to_html(index=False, border=0, na_rep="", justify="left", escape=True))
 
 
 def html_rows(rows: list[dict[str, str]]) -> Markup:

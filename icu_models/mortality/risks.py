@@ -1,12 +1,12 @@
 """Every risk of death that can be shown: its order, name, colour and marker."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from icu_models.clinical.scores.registry import SCORES, WITH_EQUATION
 from icu_models.display.text import folded
 from icu_models.display.theme import SCORE_STYLES, Style, chart_text
 from icu_models.errors import Refusal
+from icu_models.mortality.plain_json import Json
 
 APACHE_IV = Style("APACHE IVa", "#D55E00", "hexagon", "dashdot")
 MODELS = {
@@ -25,10 +25,6 @@ MODELS = {
 }
 LABELS = {name: style.label for name, style in MODELS.items()}
 GIVEN = " (given)"
-OUTCOMES = {
-    "survived": Style("Survived", "#6699CC", "circle-open"),
-    "died": Style("Died", "#994455", "x"),
-}
 
 PUBLISHED_EQUATIONS = (*(one.risk_column for one in WITH_EQUATION), "apache4_risk")
 """Fitted by their authors, so never on the stays that a model file was trained on."""
@@ -54,11 +50,6 @@ def model_style(name: str) -> Style:
     return MODELS.get(name) or Style(chart_text(label(name)), "#D55E00", "hexagon-open", "dashdot")
 
 
-def learner_label(name: str) -> str:
-    words = " ".join(word.upper() if word in ("aic", "bart") else word for word in name.split("_"))
-    return words[:1].upper() + words[1:]
-
-
 def in_order(names: Iterable[str]) -> list[str]:
     given = list(names)
     return [name for name in LABELS if name in given] + [n for n in given if n not in LABELS]
@@ -76,12 +67,12 @@ def find_model(typed: str, names: Sequence[str]) -> str:
     return typed if typed in names else spellings[plain(typed)]
 
 
-def beside(result: dict[str, Any]) -> list[str]:
+def beside(result: Json) -> list[str]:
     """A validation's leading model, then the few that are shown beside it."""
     wanted = dict.fromkeys([result["lead"], *result["own"], "sicula_risk", *PUBLISHED_EQUATIONS])
     return [name for name in wanted if name in result["models"]]
 
 
-def caption(name: str, figures: dict[str, Any]) -> str:
+def caption(name: str, figures: Json) -> str:
     """The label, marked wherever a figure comes from stays that a model was fitted on."""
     return label(name) + (" (apparent)" if figures["apparent"] else "")

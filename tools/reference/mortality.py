@@ -10,8 +10,8 @@ from icu_models.mortality.evidence import report, summary
 from icu_models.mortality.evidence.summary import OURS
 from icu_models.mortality.model.card import model_card, shipped_evidence
 from icu_models.mortality.model.sicula import SiculaModel
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.risks import label
-from icu_models.mortality.validation.aggregate import Json
 from tools.reference.markdown import as_on_the_page, paragraphs, table
 
 RIVALS = ("saps2_risk", "apache4_risk")

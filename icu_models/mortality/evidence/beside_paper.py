@@ -2,17 +2,61 @@
 
 import numpy as np
 
-from icu_models.display.blocks import Table
-from icu_models.display.figures import interval, number, p_value, share, span
+from icu_models.display.blocks import Block, Heading, Points, Table
+from icu_models.display.figures import NONE, interval, number, p_value, share, span
 from icu_models.metrics.reclassification import share_reclassified
 from icu_models.mortality.evidence import paper
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.risks import label
-from icu_models.mortality.validation.aggregate import Json, judged_models
+from icu_models.mortality.validation import tables
+from icu_models.mortality.validation.aggregate import judged_models
 
-NONE = "–"
+# Why a source's figures cannot be expected to equal the paper's.
+DIFFERENCES = {
+    "challenge-2012": [
+        "The paper used adult stays of any length in MIMIC-II, which needs credentials. The open "
+        "2012 Challenge set is a smaller part of that database, with only stays of 48 hours or "
+        "more. It lacks the quick recoveries and early deaths that are easiest to tell apart. "
+        "Without the paper's data, we cannot say how much of a gap that explains.",
+        "The 2012 set records no chronic diseases or vasopressors, and its admission type is "
+        "inferred from the type of ICU.",
+    ],
+    "eicu": [
+        "The paper's external cohort was one ICU in Paris. Ours is the eICU demo: many US "
+        "hospitals, with short stays and lower mortality.",
+    ],
+}
+NEW_FITS = (
+    "These are new fits: the authors did not publish their model. The paper's SICULA is our SL2. "
+    "The form's SICULA also takes optional inputs, averages over what is unknown, and is "
+    "constrained so that a worse value never lowers the risk."
+)
 
 
-def accuracy(ours: Json) -> Table:
+def section(evidence: Json) -> list[Block]:
+    studies = {study["key"]: study["aggregate"] for study in evidence["studies"]}
+    main = evidence["studies"][0]["aggregate"]
+    sizes = (
+        f"The paper ({paper.CITATION}): {paper.STAYS:,} stays, {share(paper.DEATHS, paper.STAYS)} "
+        f"died. Ours: {main['stays']:,} stays, {share(main['deaths'], main['stays'])} died."
+    )
+    reasons = [line for data in evidence["data"] for line in DIFFERENCES.get(data["source"], [])]
+    bands = ", ".join(tables.RISK_BANDS)
+    blocks: list[Block] = [
+        Heading("Cross-validated accuracy", sizes),
+        _accuracy(main),
+        Heading("Why the figures differ"),
+        Points([*reasons, NEW_FITS]),
+        Heading("Reclassification", f"The paper's Table 3. Bands of initial risk: {bands}."),
+        _reclassification(main),
+    ]
+    if "external" in studies:
+        note = "Trained on one source, and judged on another. The paper counts deaths in the ICU."
+        blocks += [Heading("External validation", note), _external(studies["external"])]
+    return blocks
+
+
+def _accuracy(ours: Json) -> Table:
     def printed(figures: dict[str, float], name: str) -> str:
         return number(figures[name]) if name in figures else NONE
 
@@ -32,7 +76,7 @@ def accuracy(ours: Json) -> Table:
     )
 
 
-def reclassification(ours: Json) -> Table:
+def _reclassification(ours: Json) -> Table:
     pairs = {(p["model"], p["baseline"]): p for p in ours["comparisons"] if not p["reason"]}
     return Table(
         [
@@ -53,7 +97,7 @@ def reclassification(ours: Json) -> Table:
     )
 
 
-def external(ours: Json) -> Table:
+def _external(ours: Json) -> Table:
     def row(
         name: str, stays: int, deaths: int, auroc: str, cox: dict[str, float]
     ) -> dict[str, str]:

@@ -6,9 +6,9 @@ import pandas as pd
 
 from icu_models.clinical.first_day import first_day
 from icu_models.mortality.model.inputs import INPUTS
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.training.bedside import BedsideLearner
 from icu_models.mortality.training.design import DESIGN
-from icu_models.mortality.validation.aggregate import Json
 from icu_models.readers.read import read
 
 NORMAL = {name: one.normal or "no" for name, one in INPUTS.items()}

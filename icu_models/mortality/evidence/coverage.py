@@ -11,11 +11,11 @@ from icu_models.mortality.evidence.conditions import a_third_blanked
 from icu_models.mortality.model.bedside import log_odds
 from icu_models.mortality.model.design import BEDSIDE
 from icu_models.mortality.model.inputs import Values
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.training.bedside import BedsideLearner
 from icu_models.mortality.training.cohort import Cohort, fewest_of_an_outcome
 from icu_models.mortality.training.design import DESIGN
 from icu_models.mortality.training.libraries import library_for
-from icu_models.mortality.validation.aggregate import Json
 
 REFITS = 50
 FEWEST_SIMULATED = 5

@@ -2,7 +2,6 @@
 
 from icu_models.display.blocks import (
     Block,
-    Charts,
     Choice,
     Folded,
     Heading,
@@ -11,36 +10,15 @@ from icu_models.display.blocks import (
     Table,
     Text,
 )
-from icu_models.display.figures import interval, number, share
+from icu_models.display.figures import interval, number
 from icu_models.display.report import render
-from icu_models.mortality.evidence import beside_paper, paper, summary
-from icu_models.mortality.evidence.charts import learner_chart
-from icu_models.mortality.risks import PUBLISHED_EQUATIONS, label, learner_label
+from icu_models.mortality.evidence import beside_paper, learners, summary
+from icu_models.mortality.plain_json import Json
+from icu_models.mortality.risks import PUBLISHED_EQUATIONS, label
 from icu_models.mortality.validation import tables
-from icu_models.mortality.validation.aggregate import Json
-from icu_models.mortality.validation.report import analyses, each_model
+from icu_models.mortality.validation.analyses import analyses, each_model
 
 HEADLINE_MODELS = ("sicula_risk", *PUBLISHED_EQUATIONS)
-# Why a source's figures cannot be expected to equal the paper's.
-DIFFERENCES = {
-    "challenge-2012": [
-        "The paper used adult stays of any length in MIMIC-II, which needs credentials. The open "
-        "2012 Challenge set is a smaller part of that database, with only stays of 48 hours or "
-        "more. It lacks the quick recoveries and early deaths that are easiest to tell apart. "
-        "Without the paper's data, we cannot say how much of a gap that explains.",
-        "The 2012 set records no chronic diseases or vasopressors, and its admission type is "
-        "inferred from the type of ICU.",
-    ],
-    "eicu": [
-        "The paper's external cohort was one ICU in Paris. Ours is the eICU demo: many US "
-        "hospitals, with short stays and lower mortality.",
-    ],
-}
-NEW_FITS = (
-    "These are new fits: the authors did not publish their model. The paper's SICULA is our SL2. "
-    "The form's SICULA also takes optional inputs, averages over what is unknown, and is "
-    "constrained so that a worse value never lowers the risk."
-)
 
 
 def evidence_report(evidence: Json) -> bytes:
@@ -56,9 +34,9 @@ def main_sections(evidence: Json) -> Sections:
     flow = tables.flow(read | {"flow": evidence["flow"]})
     return {
         "Summary": _overview(evidence),
-        "Beside the paper": _comparison(evidence),
+        "Beside the paper": beside_paper.section(evidence),
         "With gaps": _gaps(evidence["gaps"]),
-        "Learners": _learners(evidence),
+        "Learners": learners.section(evidence),
         "Data and checks": [
             Heading("Stays left out"),
             flow,
@@ -134,39 +112,6 @@ def contrast_table(contrasts: list[Json]) -> Table:
     return Table(rows)
 
 
-def _comparison(evidence: Json) -> list[Block]:
-    studies = {study["key"]: study["aggregate"] for study in evidence["studies"]}
-    main = evidence["studies"][0]["aggregate"]
-    sizes = (
-        f"The paper ({paper.CITATION}): {paper.STAYS:,} stays, {share(paper.DEATHS, paper.STAYS)} "
-        f"died. Ours: {main['stays']:,} stays, {share(main['deaths'], main['stays'])} died."
-    )
-    reasons = [line for data in evidence["data"] for line in DIFFERENCES.get(data["source"], [])]
-    bands = ", ".join(tables.RISK_BANDS)
-    blocks: list[Block] = [
-        Heading("Cross-validated accuracy", sizes),
-        beside_paper.accuracy(main),
-        Heading("Why the figures differ"),
-        Points([*reasons, NEW_FITS]),
-        Heading("Reclassification", f"The paper's Table 3. Bands of initial risk: {bands}."),
-        beside_paper.reclassification(main),
-    ]
-    if "external" in studies:
-        note = "Trained on one source, and judged on another. The paper counts deaths in the ICU."
-        blocks += [Heading("External validation", note), beside_paper.external(studies["external"])]
-    return blocks
-
-
-def _learners(evidence: Json) -> list[Block]:
-    note = (
-        "The paper's Figure 3. A Super Learner is a weighted average of several learners; the "
-        "discrete one picks the single best. Error, with its 95% interval, and AUROC are from the "
-        "outer cross-validation."
-    )
-    libraries = {label(name): _library(name, rows) for name, rows in evidence["learners"].items()}
-    return [Heading("Each learner's error, AUROC and weight", note), Choice("Model", libraries)]
-
-
 def _headline(study: Json) -> dict[str, str]:
     result = study["aggregate"]
     models = {name: result["models"][name] for name in HEADLINE_MODELS if name in result["models"]}
@@ -188,36 +133,7 @@ def _auroc(model: Json, stays: int) -> str:
 
 def _checks(checks: list[Json]) -> list[Block]:
     rows = [
-        {"Check": check["label"], "Result": _figure(check["value"], 3), "How": check["method"]}
+        {"Check": check["label"], "Result": number(check["value"], 3), "How": check["method"]}
         for check in checks
     ]
     return [Heading("Further checks"), Table(rows)] if rows else []
-
-
-def _library(name: str, rows: list[Json]) -> list[Block]:
-    table = [
-        {
-            "Learner": learner_label(row["name"]),
-            "Mean squared error": _figure(row["error"], 4),
-            "Its standard error": _figure(row["error_se"], 4),
-            "AUROC": _figure(row["auroc"], 3),
-            "Weight": _figure(row["weight"], 3),
-        }
-        for row in rows
-    ]
-    fitted = [row for row in rows if row["error"] is not None]
-    blocks: list[Block] = [Charts([learner_chart(name, fitted)]), Table(table)]
-    if name in paper.ERROR:
-        error, best = paper.ERROR[name]
-        blocks.insert(
-            0,
-            Text(
-                f"In the paper, {label(name)} had an error of {error} and an AUROC of "
-                f"{paper.AUROC[name][0]}, and its best single learner was {best}."
-            ),
-        )
-    return blocks
-
-
-def _figure(value: float | None, digits: int) -> str:
-    return beside_paper.NONE if value is None else number(value, digits)

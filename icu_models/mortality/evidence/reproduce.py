@@ -15,10 +15,12 @@ from icu_models.mortality.evidence import conditions
 from icu_models.mortality.evidence.contrasts import contrasts
 from icu_models.mortality.evidence.coverage import coverage_checks
 from icu_models.mortality.evidence.held_out import HeldOut, by_hospital, outer_folds
+from icu_models.mortality.plain_json import Json, as_json
 from icu_models.mortality.scoring import score_records
 from icu_models.mortality.training.cohort import Cohort, is_trainable
-from icu_models.mortality.validation.aggregate import Json, aggregate, as_json, too_few
+from icu_models.mortality.validation.aggregate import aggregate
 from icu_models.mortality.validation.groups import standard_groups
+from icu_models.mortality.validation.performance import too_few
 from icu_models.mortality.validation.table_one import table_one
 from icu_models.progress import track
 from icu_models.readers.sources.known import SOURCES
@@ -80,11 +82,7 @@ class _Studies:
         self.groups = standard_groups(self.scored)
         self.whole_hospitals = by_hospital(cohort, plan.outer_folds)
         self.published = pd.DataFrame(
-            {
-                **{
-                    one.risk_column: self.scored.published[one.risk_column] for one in WITH_EQUATION
-                },
-            }
+            {one.risk_column: self.scored.published[one.risk_column] for one in WITH_EQUATION}
         )
         if APACHE_IV in cohort.records.extras:
             recorded = pd.to_numeric(cohort.records.extras[APACHE_IV], errors="coerce")

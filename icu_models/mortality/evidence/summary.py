@@ -5,13 +5,14 @@ Wins and losses are found in the figures, so that the words change when the figu
 
 from collections.abc import Iterator
 
-from icu_models.display.figures import interval
 from icu_models.display.text import listed
 from icu_models.mortality.evidence import paper
+from icu_models.mortality.evidence.learners import learner_label
 from icu_models.mortality.model.card import ELSEWHERE
 from icu_models.mortality.model.header import OPEN_POPULATION, OPEN_SOURCES
-from icu_models.mortality.risks import BASELINE, PUBLISHED_EQUATIONS, label, learner_label
-from icu_models.mortality.validation.aggregate import Json, judged_models
+from icu_models.mortality.plain_json import Json
+from icu_models.mortality.risks import BASELINE, PUBLISHED_EQUATIONS, label
+from icu_models.mortality.validation.aggregate import judged_models
 
 OURS = "sicula_risk"
 # They see more of the record than the form does, so it is no fair loss to rank below them.
@@ -79,8 +80,8 @@ def losses(evidence: Json) -> list[str]:
         *_to_the_paper(studies),
         *(loss for study in studies for loss in _to_other_models(study)),
         *(
-            f"{source}, with whole columns missing: the number of deaths that SICULA predicts can "
-            f"be well out (SMR {low:.2f} to {high:.2f})."
+            f"{source}, with whole columns missing: SICULA can be well out. For every 100 deaths "
+            f"that it predicts there were {100 * low:.0f} to {100 * high:.0f}."
             for source, low, high in _with_gaps(evidence)
             if low < ACCEPTABLE_SMR[0] or high > ACCEPTABLE_SMR[1]
         ),
@@ -107,30 +108,32 @@ def _with_gaps(evidence: Json) -> Iterator[tuple[str, float, float]]:
 
 def _to_the_paper(studies: list[Json]) -> Iterator[str]:
     main = judged_models(studies[0]["aggregate"])
-    lower = [
-        f"{label(name)} {main[name]['auroc']['value']:.2f} against {theirs:.2f}"
-        for name, (theirs, _, _) in paper.AUROC.items()
-        if name in main and round(main[name]["auroc"]["value"], 2) < theirs
-    ]
-    if lower:
+    ours = {name: round(main[name]["auroc"]["value"], 2) for name in paper.AUROC if name in main}
+    short = {name: paper.AUROC[name][0] - auroc for name, auroc in ours.items()}
+    if lower := [name for name in short if short[name] > 0]:
+        name = "sl2_risk" if "sl2_risk" in lower else max(lower, key=short.__getitem__)
         yield (
-            "On our patients the paper's models rank less well than it reports on its own. The "
-            f"AUROC is below the paper's: {'; '.join(lower)}."
+            "We do not reach the paper's accuracy. Take one patient who died and one who survived: "
+            f"the paper's {label(name)} gave the first the higher risk "
+            f"{100 * paper.AUROC[name][0]:.0f} times in 100, and ours does so "
+            f"{100 * ours[name]:.0f} times, on different patients. Of its {len(ours)} models, "
+            f"{'all' if len(lower) == len(ours) else len(lower)} did worse here."
         )
     for study in studies:
         sicula = judged_models(study["aggregate"]).get(OURS)
         theirs = paper.EXTERNAL_AUROC[0]
         if study["key"] == "external" and sicula and sicula["auroc"]["value"] < theirs:
             yield (
-                f"Taken to other hospitals, SICULA's AUROC is {sicula['auroc']['value']:.2f}, "
-                f"against the paper's {theirs:.2f} in one ICU in Paris."
+                "In hospitals that it never saw, SICULA ranks a death above a survivor "
+                f"{100 * sicula['auroc']['value']:.0f} times in 100. The paper reports "
+                f"{100 * theirs:.0f}, from {paper.EXTERNAL_STAYS} patients of one ICU in Paris."
             )
 
 
 def _to_other_models(study: Json) -> Iterator[str]:
     faults = []
     ahead = [
-        f"{label(name)} (by {-gain['value']:.3f}"
+        f"{label(name)} (by {-gain['value']:.3f} in AUROC"
         f"{'' if gain['high'] < 0 else ', which may be chance'})"
         for name, gain in gains(study)
         if name not in BETTER_INFORMED and round(gain["value"], 3) < 0
@@ -141,12 +144,18 @@ def _to_other_models(study: Json) -> Iterator[str]:
     ratio, slope = ours.get("observed_expected"), ours.get("cox", {}).get("slope")
     if ratio and not ratio["low"] <= 1 <= ratio["high"]:
         direction = "many" if ratio["value"] < 1 else "few"
-        faults.append(f"predicts too {direction} deaths, with an SMR of {interval(ratio)}")
+        faults.append(
+            f"predicts too {direction} deaths: {100 * ratio['value']:.0f} patients died for every "
+            "100 that it predicted"
+        )
     if slope and not slope["low"] <= 1 <= slope["high"]:
         extent = "far apart" if slope["value"] < 1 else "close together"
-        faults.append(f"sets high and low risks too {extent} (Cox slope {slope['value']:.2f})")
+        faults.append(
+            f"sets the risks of the sickest and the fittest too {extent} "
+            f"(calibration slope {slope['value']:.2f}, where 1 is right)"
+        )
     if faults:
-        yield f"{study['title']}: SICULA {', and '.join(faults)}."
+        yield f"{study['title']}: SICULA {'. It also '.join(faults)}."
 
 
 def _in_reclassification(ours: Json) -> Iterator[str]:
@@ -154,8 +163,10 @@ def _in_reclassification(ours: Json) -> Iterator[str]:
         names = pair["model"], pair["baseline"]
         if names == (OURS, BASELINE) and "idi" in pair and pair["idi"]["high"] < 0:
             yield (
-                "SAPS II puts a wider gap than SICULA between the mean risks of those who died and "
-                f"survived: the IDI is {interval(pair['idi'], 3)}. Over-predicting widens that gap."
+                "SAPS II beats SICULA on one of the paper's measures, the IDI. Its average risks "
+                "for those who died and those who survived are further apart, by "
+                f"{-100 * pair['idi']['value']:.1f} percentage points. A model gains on this "
+                "measure merely by predicting too many deaths."
             )
 
 

@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from icu_models.mortality.model.design import BEDSIDE
 from icu_models.mortality.model.header import OPEN_POPULATION
 from icu_models.mortality.model.sicula import SHIPPED, SiculaModel
+from icu_models.mortality.plain_json import Json
 from icu_models.readers.sources.known import SOURCES, Source
-
-Json = dict[str, Any]
 
 FEW_DEATHS = 100
 PURPOSE = (

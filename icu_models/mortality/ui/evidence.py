@@ -9,7 +9,7 @@ from icu_models.display.text import plain
 from icu_models.mortality.evidence import report as document
 from icu_models.mortality.model.card import model_card, shipped_evidence
 from icu_models.mortality.model.sicula import SiculaModel
-from icu_models.mortality.validation.aggregate import Json
+from icu_models.mortality.plain_json import Json
 
 
 def render_sicula_evidence() -> None:

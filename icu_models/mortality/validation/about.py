@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from icu_models.display.text import counted, listed
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.scoring import Scored
-from icu_models.mortality.validation.aggregate import Json
 from icu_models.mortality.validation.columns import FEWEST_PATIENTS_NAMED, heading
 from icu_models.readers.sources.known import SOURCES
 from icu_models.variables.records import Records

@@ -5,29 +5,21 @@ from, an entry has a `reason` and no figures.
 """
 
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from icu_models.metrics import calibration, ranking, reclassification
-from icu_models.metrics.counts import exact_ratio
+from icu_models.metrics import ranking, reclassification
 from icu_models.metrics.decision import net_benefit
-from icu_models.metrics.estimate import Undefined
 from icu_models.metrics.ranking import Placements
+from icu_models.mortality.plain_json import Json, as_json
 from icu_models.mortality.risks import BASELINE, SUPER_LEARNERS, in_order
+from icu_models.mortality.validation.performance import in_subgroup, performance, size
 from icu_models.progress import track
 
-Json = dict[str, Any]
-
-FEWEST_EVENTS = 5
-# With fewer of either outcome a subgroup gets no AUROC, and any SMR gets an exact interval.
-FEWEST_SUBGROUP_EVENTS = 10
 RECLASSIFICATION_CUTS = (0.25, 0.5, 0.75)
-HISTOGRAM_EDGES = np.linspace(0, 1, 21)
 THRESHOLDS = np.arange(1, 41) / 50
-CURVE_POINTS = 100
 # A model that scores less of the cohort would shrink every other model's decision curve.
 DECISION_COVERAGE = 0.9
 
@@ -61,7 +53,7 @@ def aggregate(
 
     def compared(model: str, baseline: str) -> Json:
         rows = ~np.isnan(columns[model]) & ~np.isnan(columns[baseline])
-        if (figures := _size(y[rows]))["reason"]:
+        if (figures := size(y[rows]))["reason"]:
             return figures
         gain, p = ranking.placement_difference(placed(model, rows), placed(baseline, rows))
         moves = _reclassification(*_scored(y, columns[model], columns[baseline]))
@@ -94,91 +86,10 @@ def judged_models(result: Json) -> Json:
     return {name: model for name, model in result["models"].items() if not model["reason"]}
 
 
-def as_json(value: Any) -> Any:
-    """Plain dicts, lists and numbers, with None for NaN."""
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    elif isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {key: as_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [as_json(item) for item in value]
-    return None if isinstance(value, float) and np.isnan(value) else value
-
-
-def too_few(y: np.ndarray, fewest: int = FEWEST_EVENTS) -> str | None:
-    """Why these outcomes cannot judge a model, if they cannot."""
-    if not len(y):
-        return "no stays scored"
-    for noun, count in (("deaths", y.sum()), ("survivors", (~y).sum())):
-        if count < fewest:
-            return f"fewer than {fewest} {noun}" if count else f"no {noun}"
-    return None
-
-
 def _scored(y: np.ndarray, *risks: np.ndarray) -> tuple[np.ndarray, ...]:
     """The outcomes and risks of the stays that all these models score."""
     rows = np.logical_and.reduce([~np.isnan(risk) for risk in risks])
     return (y, *risks) if rows.all() else (y[rows], *(risk[rows] for risk in risks))
-
-
-def _size(y: np.ndarray, fewest: int = FEWEST_EVENTS) -> Json:
-    return {"n": len(y), "deaths": y.sum(), "reason": too_few(y, fewest)}
-
-
-def mortality_ratio(y: np.ndarray, risk: np.ndarray) -> Json:
-    """Observed and expected deaths, however few. With none expected there is no ratio."""
-    figures = {"n": len(y), "deaths": y.sum(), "expected": risk.sum()}
-    if not risk.any():
-        return figures
-    if too_few(y, FEWEST_SUBGROUP_EVENTS):
-        return figures | {"observed_expected": exact_ratio(int(y.sum()), risk.sum())}
-    return figures | {"observed_expected": calibration.observed_expected(y, risk)}
-
-
-def performance(y: np.ndarray, risk: np.ndarray) -> Json:
-    """Everything about one model on the stays that it scores."""
-    figures = _size(y) | mortality_ratio(y, risk)
-    if figures["reason"]:
-        return figures
-    try:
-        cox: Json = {"reason": None, **calibration.cox_calibration(y, risk)._asdict()}
-    except Undefined as undefined:
-        cox = {"reason": str(undefined)}
-    precision, recall = ranking.precision_recall_curve(y, risk)
-    false_rate, true_rate = ranking.roc_curve(y, risk)
-    return figures | {
-        "risk_quartiles": np.quantile(risk, [0.25, 0.5, 0.75]),
-        "auroc": ranking.auroc(y, risk),
-        "auprc": ranking.average_precision(y, risk),
-        "min_sensitivity_precision": ranking.best_min_sensitivity_precision(y, risk),
-        "brier": calibration.brier(y, risk),
-        "discrimination_slope": calibration.discrimination_slope(y, risk),
-        "cox": cox,
-        "calibration": calibration.calibration_curve(y, risk, _bins(y)),
-        "roc": _thinned(false_rate + true_rate, x=false_rate, y=true_rate),
-        "precision_recall": _thinned(recall, x=recall, y=precision),
-        "died": _distribution(risk[y]),
-        "survived": _distribution(risk[~y]),
-    }
-
-
-def _bins(y: np.ndarray) -> int:
-    """Tenths; fewer for a small cohort, and more where the highest risks can be told apart."""
-    events = int(min(y.sum(), (~y).sum()))
-    return 20 if events >= 1000 else min(max(events // 10, 3), 10)
-
-
-def _thinned(progress: np.ndarray, **axes: np.ndarray) -> Json:
-    """Enough of a curve's points to draw it, evenly spaced in `progress`."""
-    wanted = np.linspace(progress[0], progress[-1], CURVE_POINTS)
-    kept = np.unique(np.searchsorted(progress, wanted))
-    return {axis: values[kept].round(4) for axis, values in axes.items()}
-
-
-def _distribution(risk: np.ndarray) -> Json:
-    return {"mean": risk.mean(), "counts": np.histogram(risk, HISTOGRAM_EDGES)[0]}
 
 
 def _reclassification(y: np.ndarray, risk: np.ndarray, baseline: np.ndarray) -> Json:
@@ -199,7 +110,7 @@ def _decision_curves(y: np.ndarray, columns: dict[str, np.ndarray]) -> Json:
         if rows.any() and rows[reference].sum() >= DECISION_COVERAGE * reference.sum()
     ]
     y, *risks = _scored(y, *(columns[name] for name in names)) if names else (y[:0],)
-    figures = _size(y)
+    figures = size(y)
     if figures["reason"]:
         return figures
     return figures | {
@@ -221,14 +132,9 @@ def _subgroups(y: np.ndarray, columns: dict[str, np.ndarray], labels: pd.Series)
             "stays": len(rows),
             "deaths": y[rows].sum(),
             "models": {
-                name: _subgroup(*_scored(y[rows], risk[rows])) for name, risk in columns.items()
+                name: in_subgroup(*_scored(y[rows], risk[rows])) for name, risk in columns.items()
             },
         }
         for level, rows in rows_of.items()
         if len(rows)
     ]
-
-
-def _subgroup(y: np.ndarray, risk: np.ndarray) -> Json:
-    figures = _size(y, FEWEST_SUBGROUP_EVENTS) | mortality_ratio(y, risk)
-    return figures if figures["reason"] else figures | {"auroc": ranking.auroc(y, risk)}

@@ -5,8 +5,8 @@ from datetime import date
 from statistics import median
 
 from icu_models.display.text import counted, listed
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.risks import label
-from icu_models.mortality.validation.aggregate import Json
 from icu_models.mortality.validation.verdict import on_the_lead
 
 MOST_UNITS_NAMED = 4

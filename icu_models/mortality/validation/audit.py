@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from icu_models.metrics import counts, cusum
-from icu_models.mortality.validation.aggregate import Json, as_json, mortality_ratio
+from icu_models.mortality.plain_json import Json, as_json
 from icu_models.mortality.validation.columns import FEWEST_PATIENTS_NAMED
+from icu_models.mortality.validation.performance import mortality_ratio
 from icu_models.mortality.validation.periods import in_periods
 
 ODDS_RATIOS = {"worse": 2.0, "better": 0.5}
@@ -87,7 +88,8 @@ def funnel(
         name: counts.outside(deaths, expected, counts.funnel_limits(expected, *line))
         for name, line in lines.items()
     }
-    grid = np.geomspace(expected.min() * 0.7, expected.max() * 1.1, FUNNEL_POINTS)
+    least = min(expected.min() * 0.7, expected.max() * 0.1)
+    grid = np.geomspace(least, expected.max() * 1.1, FUNNEL_POINTS)
     return as_json(
         {
             "units": table.assign(level=table.index.astype(str), **sides).to_dict("records"),

@@ -1,8 +1,8 @@
 """The audit's charts: the SMR by period, the VLAD and the funnel."""
 
 from icu_models.display.theme import INK, LAYOUT, MUTED, Figure, chart_text, figure, titled
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.risks import model_style
-from icu_models.mortality.validation.aggregate import Json
 
 HEIGHT = 190
 COMPACT = {

@@ -4,13 +4,18 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from icu_models.display.theme import LAYOUT, MUTED, Figure, chart_text, figure, titled
-from icu_models.mortality.risks import OUTCOMES, caption, model_style
-from icu_models.mortality.validation.aggregate import HISTOGRAM_EDGES, Json
+from icu_models.display.theme import LAYOUT, MUTED, Figure, Style, chart_text, figure, titled
+from icu_models.mortality.plain_json import Json
+from icu_models.mortality.risks import caption, model_style
+from icu_models.mortality.validation.performance import HISTOGRAM_EDGES
 
 Panel = tuple[str, str, Json]
 """A title, a model's name, and its figures."""
 
+OUTCOMES = {
+    "survived": Style("Survived", "#6699CC", "circle-open"),
+    "died": Style("Died", "#994455", "x"),
+}
 PANELS_ACROSS = 3
 PANEL_HEIGHT = 215
 PERCENT = {"tickformat": ".0%"}

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from icu_models.errors import Refusal
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.risks import GIVEN, find_model, in_order, label
 from icu_models.mortality.scoring import Scored
 from icu_models.mortality.selection import follow, readmission_steps
 from icu_models.mortality.validation import audit, doubts, gaps, periods
 from icu_models.mortality.validation.about import origin, units_in_words
-from icu_models.mortality.validation.aggregate import Json, aggregate
+from icu_models.mortality.validation.aggregate import aggregate
 from icu_models.mortality.validation.columns import Columns
 from icu_models.mortality.validation.exclusions import Exclusion
 from icu_models.mortality.validation.groups import (

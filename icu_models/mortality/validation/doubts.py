@@ -10,8 +10,8 @@ from icu_models.clinical.contradictions import as_lines
 from icu_models.clinical.scores.registry import SCORES
 from icu_models.clinical.scores.score import Rules
 from icu_models.display.text import counted
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.selection import Step
-from icu_models.mortality.validation.aggregate import Json
 from icu_models.mortality.validation.columns import heading
 from icu_models.mortality.validation.own_risk import OwnRisk
 from icu_models.variables.records import ROUTINE, Records, Timelines

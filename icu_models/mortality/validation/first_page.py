@@ -17,9 +17,9 @@ from icu_models.display.blocks import (
 )
 from icu_models.display.figures import interval
 from icu_models.display.text import counted
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.risks import PUBLISHED_EQUATIONS, beside, caption, label
 from icu_models.mortality.validation import answers, audit_charts, tables
-from icu_models.mortality.validation.aggregate import Json
 from icu_models.mortality.validation.audit import FALSE_ALARM
 from icu_models.mortality.validation.columns import FEWEST_PATIENTS_NAMED
 from icu_models.mortality.validation.gaps import gap_cautions

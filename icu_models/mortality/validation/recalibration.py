@@ -9,8 +9,9 @@ from icu_models.learners.folds import assign_folds
 from icu_models.metrics.calibration import calibration_line, logit
 from icu_models.metrics.estimate import Estimate, Undefined, mean
 from icu_models.mortality.model.sicula import SiculaModel
-from icu_models.mortality.validation.aggregate import Json, as_json, performance, too_few
+from icu_models.mortality.plain_json import Json, as_json
 from icu_models.mortality.validation.cohort import Validation
+from icu_models.mortality.validation.performance import performance, too_few
 from icu_models.predictors.base import logistic
 
 FOLDS = 10

@@ -8,7 +8,7 @@ import pandas as pd
 from icu_models.mortality.model.fingerprints import source_labels
 from icu_models.mortality.risks import PUBLISHED_EQUATIONS, label
 from icu_models.mortality.scoring import Scored
-from icu_models.mortality.validation.aggregate import too_few
+from icu_models.mortality.validation.performance import too_few
 from icu_models.readers.sources.known import SOURCES
 
 # When this much of an open data set is recognised, the rest are training stays too, whose values

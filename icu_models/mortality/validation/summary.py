@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.risks import BASELINE
-from icu_models.mortality.validation.aggregate import Json
 
 # A figure with an interval takes three columns: NAME, NAME_low and NAME_high.
 INTERVALS = ("smr", "brier", "discrimination_slope")

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from icu_models.mortality.plain_json import Json, as_json
 from icu_models.mortality.scoring import Scored
-from icu_models.mortality.validation.aggregate import Json, as_json
 from icu_models.mortality.validation.columns import SCORES, Columns, heading, unit
 
 # The quartiles of fewer values come close to listing them.

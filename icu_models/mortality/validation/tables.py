@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from icu_models.display.blocks import Table
-from icu_models.display.figures import interval, number, p_value, share, span
+from icu_models.display.figures import NONE, interval, number, p_value, share, span
 from icu_models.display.text import counted
 from icu_models.metrics.reclassification import share_reclassified
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.risks import caption, label
-from icu_models.mortality.validation.aggregate import RECLASSIFICATION_CUTS, Json
+from icu_models.mortality.validation.aggregate import RECLASSIFICATION_CUTS
 
 Cells = dict[str, str]
 
@@ -21,7 +22,7 @@ PARTS = {"all": "All", "died": "Died", "survived": "Survived"}
 
 
 def smr(figures: Json) -> str:
-    return interval(figures["observed_expected"]) if "observed_expected" in figures else "–"
+    return interval(figures["observed_expected"]) if "observed_expected" in figures else NONE
 
 
 def flow(result: Json) -> Table:
@@ -162,7 +163,7 @@ def subgroups(levels: list[Json], models: Json) -> Table:
 
 
 def _counts(figures: Json) -> str:
-    expected = number(figures["expected"], 1) if "expected" in figures else "–"
+    expected = number(figures["expected"], 1) if "expected" in figures else NONE
     return f"{figures['deaths']:,} / {expected}"
 
 
@@ -188,7 +189,7 @@ def _summary(row: Json, part: str) -> str:
     if part in row.get("counts", {}):
         return share(*row["counts"][part])
     if part not in row.get("quartiles", {}):
-        return "too few" if row.get("quartiles") else "–"
+        return "too few" if row.get("quartiles") else NONE
     low, median, high = row["quartiles"][part]
     digits = 0 if row["whole"] or row["quartiles"]["all"][1] >= 50 else 1
     return f"{number(median, digits)} [{span(low, high, digits)}]"

@@ -3,8 +3,8 @@
 from icu_models.clinical.scores.registry import WITH_EQUATION
 from icu_models.clinical.scores.score import Published
 from icu_models.display.text import listed
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.risks import PUBLISHED_EQUATIONS, label
-from icu_models.mortality.validation.aggregate import Json
 
 # Vergouwe et al., J Clin Epidemiol 2005;58:475: at least 100 of each outcome.
 ENOUGH_EVENTS = 100

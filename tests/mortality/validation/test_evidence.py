@@ -62,7 +62,13 @@ def test_only_the_open_data_is_said_to_have_been_tuned_on():
     [
         (
             {"noise": 8},
-            ["below the paper's: SL2", "paper's 0.94", "APACHE IVa (by 0.", "IDI", "too far apart"],
+            [
+                "paper's SL2 gave the first the higher risk 88",
+                "paper reports 94",
+                "APACHE IVa (by 0.",
+                "IDI",
+                "too far apart",
+            ],
         ),
         ({"shift": 1}, ["external: SICULA predicts too many"]),
         ({"smr_with_gaps": 1.8}, ["Ward 9, with whole columns missing"]),

@@ -9,6 +9,7 @@ from icu_models.display.download import offer_download
 from icu_models.display.export import to_csv
 from icu_models.display.page_blocks import section_tabs, show_blocks, show_tabs
 from icu_models.display.working import working
+from icu_models.mortality.plain_json import Json
 from icu_models.mortality.scoring import score_records
 from icu_models.mortality.ui.validation.deaths import show_unexpected_deaths
 from icu_models.mortality.ui.validation.options import (
@@ -18,7 +19,6 @@ from icu_models.mortality.ui.validation.options import (
 )
 from icu_models.mortality.ui.validation.recalibrate import model_to_validate, show_recalibration
 from icu_models.mortality.validation import first_page
-from icu_models.mortality.validation.aggregate import Json
 from icu_models.mortality.validation.cohort import validate_scored
 from icu_models.mortality.validation.columns import Columns
 from icu_models.mortality.validation.report import narrowed, sections, validation_report
