@@ -1,24 +1,15 @@
-"""Shows how an upload was understood, and lets the visitor correct it."""
-
-from dataclasses import replace
-from functools import partial
+"""Shows how an upload was understood: its columns, its notes and the values left out."""
 
 import pandas as pd
 import streamlit as st
 
-from icu_models.display import words
+from icu_models.display.corrections import offer_correction, offer_mapping_file, target_label
 from icu_models.display.dataset import Dataset
 from icu_models.display.download import offer_download
 from icu_models.display.export import to_csv
-from icu_models.display.file_drop import file_drop
 from icu_models.display.text import counted, plain
-from icu_models.display.visit import visit
 from icu_models.errors import Refusal
-from icu_models.readers.files import Upload
-from icu_models.readers.mapping import Mapping, targets
-from icu_models.readers.question import WordsQuestion
 from icu_models.readers.yields import require_measurements
-from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.records import ROUTINE, ReadReport, Records
 
 LISTED_DISCARDS = 5000
@@ -36,8 +27,8 @@ def show(key: str, dataset: Dataset) -> None:
     with st.container(border=True):
         if report:
             _show_report(key, report)
-        _offer_correction(key, dataset.mapping, report)
-        _offer_mapping_file(key, dataset, report)
+        offer_correction(key, dataset.mapping, report)
+        offer_mapping_file(key, dataset, report)
 
 
 def with_measurements(dataset: Dataset) -> Records | Refusal:
@@ -46,11 +37,6 @@ def with_measurements(dataset: Dataset) -> Records | Refusal:
         return require_measurements(dataset.records)
     except Refusal as refusal:
         return refusal
-
-
-def use_mapping(key: str, mapping: Mapping) -> None:
-    """Read the visitor's files again, with `mapping`."""
-    visit().change(key, mapping=mapping)
 
 
 def summary(dataset: Dataset) -> str:
@@ -82,7 +68,7 @@ def _show_report(key: str, report: ReadReport) -> None:
     if len(report.notes) > LISTED_NOTES:
         st.dataframe({"Further notes": report.notes[LISTED_NOTES:]})
     if len(report.columns):
-        columns = report.columns.assign(variable=report.columns["variable"].map(_target_label))
+        columns = report.columns.assign(variable=report.columns["variable"].map(target_label))
         titles = {"variable": "Read as", "used": "Values used"}
         st.dataframe(_titled(columns.rename(columns=titles)), hide_index=True)
     _show_left_out(report, "Sound values that are no part of a score", routine=True)
@@ -115,82 +101,3 @@ def _show_left_out(report: ReadReport, title: str, *, routine: bool) -> None:
 
 def _titled(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.rename(columns=str.capitalize)
-
-
-def _target_label(target: str) -> str:
-    for ending, word in (("_min", "lowest"), ("_max", "highest")):
-        if target.endswith(ending):
-            return f"{_target_label(target.removesuffix(ending))}, {word}"
-    if target in VARIABLES:
-        return VARIABLES[target].label
-    return target.replace("_", " ").capitalize() or "Not used"
-
-
-def _offer_correction(key: str, mapping: Mapping, report: ReadReport | None) -> None:
-    units_by_target = {"": (), **targets()}
-    headers = report.columns["column"].unique().tolist() if report and len(report.columns) else []
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        # A refused file has no list of columns, so the header can also be typed.
-        column = st.selectbox(
-            "Column to correct",
-            headers,
-            index=None,
-            accept_new_options=True,
-            placeholder="Choose or type its header",
-            key=f"{key}-column",
-        )
-        target = st.selectbox(
-            "Read as",
-            list(units_by_target),
-            index=_place_of_match(column, report, list(units_by_target)),
-            format_func=_target_label,
-            key=f"{key}-target-{column}",
-        )
-        units = units_by_target[target or ""]
-        unit = st.selectbox(
-            "Unit",
-            units,
-            index=0 if len(units) == 1 else None,
-            disabled=not units,
-            key=f"{key}-unit-{column}-{target}",
-        )
-        ready = column is not None and target is not None and (unit is not None or not units)
-        if st.button("Apply", key=f"{key}-apply", disabled=not ready):
-            use_mapping(key, mapping.with_column(str(column), str(target), unit or ""))
-            st.rerun()
-    # A column such as "Überlebt" can be matched to the outcome only with its words turned round.
-    if report and target and (meanings := report.meanings.get((str(column), target))):
-        question = WordsQuestion("", str(column), target, meanings, mapping)
-        words.ask(key, question, partial(use_mapping, key))
-
-
-def _place_of_match(column: str | None, report: ReadReport | None, names: list[str]) -> int | None:
-    """Where the column's present match stands among `names`."""
-    if report is None or report.columns.empty:
-        return None
-    matches = report.columns.loc[report.columns["column"] == column, "variable"]
-    return next((names.index(match) for match in matches if match in names), None)
-
-
-def _offer_mapping_file(key: str, dataset: Dataset, report: ReadReport | None) -> None:
-    def take(files: list[Upload]) -> None:
-        visit().datasets[key] = visit().datasets[key].with_mapping_file(files[0])
-
-    mapping = dataset.mapping
-    # Next month's export may have no date that shows the order.
-    order = mapping.date_order or (report.date_order if report else None)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        file_drop("Use a saved mapping", f"{key}-mapping", take)
-        offer_download(
-            "Download the mapping",
-            replace(mapping, date_order=order).to_bytes,
-            "mapping.json",
-            help="Your answers and corrections, for next time or for a command's `--mapping`.",
-        )
-        st.button(
-            "Undo corrections",
-            key=f"{key}-undo",
-            disabled=mapping == Mapping(),
-            on_click=use_mapping,
-            args=(key, Mapping()),
-        )

@@ -42,7 +42,7 @@ def _chart(figure: Any) -> Markup:
 
 
 def html_rows(rows: list[dict[str, str]]) -> Markup:
-    """A table with a column for every key. A report has dozens, and pandas is slow at them."""
+    """A table with a column for every key."""
     names = list(dict.fromkeys(name for row in rows for name in row))
 
     def line(tag: str, cells: list[str]) -> str:

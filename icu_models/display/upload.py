@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from icu_models.display import reading, words
+from icu_models.display.corrections import use_mapping
 from icu_models.display.dataset import Dataset, is_mapping
 from icu_models.display.download import offer_download
 from icu_models.display.file_drop import file_drop
@@ -97,10 +98,10 @@ def _offer_templates(key: str) -> None:
 
 def _ask(key: str, question: Question) -> None:
     st.warning(plain(question.prompt), icon=":material/help:")
-    words.ask(key, question, partial(reading.use_mapping, key))
+    words.ask(key, question, partial(use_mapping, key))
     with st.container(horizontal=True):
         for answer, mapping in question.options.items():
-            st.button(plain(answer), on_click=reading.use_mapping, args=(key, mapping))
+            st.button(plain(answer), on_click=use_mapping, args=(key, mapping))
     st.caption("Answered this before? Add your saved `mapping.json` above, like any other file.")
 
 

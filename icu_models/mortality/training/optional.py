@@ -19,7 +19,9 @@ INPUTS = (
     Input(EQUIVALENT, 0, None, f"{EQUIVALENT}_max", (), optional=True),
     Input("lactate", 1, None, "lactate_max", (), optional=True),
     Input("platelets", 250, "platelets_min", None, (), optional=True),
-    Input("respiratory_rate", 16, "respiratory_rate_min", "respiratory_rate_max", (), True),
+    Input(
+        "respiratory_rate", 16, "respiratory_rate_min", "respiratory_rate_max", (), optional=True
+    ),
     Input("chronic_organ_failure", 0, None, "chronic_organ_failure", (), optional=True),
 )
 # A diagnosis that only one of APACHE II's lists holds takes that list's weight either way.

@@ -15,7 +15,7 @@ def fill_from_row(scored: Scored, row: int, *, is_example: bool) -> None:
     st.session_state[VIEW] = ONE_PATIENT
 
 
-def open_in_form(scored: Scored, row: int, page: str, *, is_example: bool) -> None:
+def open_in_form(scored: Scored, row: int, *, is_example: bool) -> None:
     """Fill the form, analyse it and switch page. Call this in a page's body, not in a callback."""
     fill_from_row(scored, row, is_example=is_example)
-    st.switch_page(page_file(page))
+    st.switch_page(page_file("mortality"))

@@ -1,24 +1,18 @@
 """One patient's risk against one variable."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from icu_models.display.theme import AXIS, INK, LAYOUT, chart_text
+from icu_models.display.theme import INK, Figure, chart_text, figure, titled
 from icu_models.mortality.risks import MODELS
 
 
 def risk_curve_figure(
     values: Sequence, risks: Sequence[float], title: str, own: Sequence, own_risk: float
-) -> dict[str, Any]:
+) -> Figure:
     """`own` are the patient's values, which are marked at the patient's risk."""
     colour = MODELS["sicula_risk"].colour
     hover = {"hovertemplate": "%{x}: %{y:.1%}<extra></extra>"}
-    curve: dict[str, Any] = {
-        "x": values,
-        "y": risks,
-        "name": "Similar patients with this value",
-        **hover,
-    }
+    curve: Figure = {"x": values, "y": risks, "name": "Similar patients with this value", **hover}
     if isinstance(values[0], str):
         curve |= {"type": "bar", "marker": {"color": colour}, "width": 0.4}
     else:
@@ -31,9 +25,5 @@ def risk_curve_figure(
         "marker": {"color": "white", "size": 11, "line": {"color": INK, "width": 2.5}},
         **hover,
     }
-    axes = {
-        "xaxis": AXIS | {"title": {"text": chart_text(title)}},
-        "yaxis": AXIS
-        | {"title": {"text": "Died in hospital"}, "tickformat": ".1~%", "rangemode": "tozero"},
-    }
-    return {"data": [curve, patient], "layout": LAYOUT | axes | {"height": 340, "showlegend": True}}
+    up = titled("Died in hospital", tickformat=".1~%", rangemode="tozero")
+    return figure([curve, patient], 340, xaxis=titled(chart_text(title)), yaxis=up, showlegend=True)

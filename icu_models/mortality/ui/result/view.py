@@ -15,13 +15,7 @@ _TEMPLATES.globals.update(
     SCORES=SCORES,
     WITH_EQUATION=WITH_EQUATION,
     MODELS=MODELS,
-    GLYPHS={
-        "square": "■",
-        "diamond": "◆",
-        "triangle-up": "▲",
-        "triangle-down": "▼",
-        "pentagon": "⬟",
-    },
+    GLYPHS={"square": "■", "diamond": "◆", "triangle-up": "▲", "pentagon": "⬟"},
     PAPER_FIGURES=PAPER_FIGURES,
     PAPER_NOTES=PAPER_NOTES,
     LIMIT=LIMIT,
@@ -35,8 +29,6 @@ def macros(name: str) -> Any:
 
 
 def answer_and_working(facts: Facts, changed: bool = False) -> tuple[str, str]:
-    page, framed = (
-        macros("comparison" if facts.layout.every_score else "mortality"),
-        macros("panel").framed,
-    )
+    page = macros("comparison" if facts.layout.every_score else "mortality")
+    framed = macros("panel").framed
     return framed(page.answer(facts), changed, facts.source), framed(page.working(facts), changed)

@@ -56,7 +56,7 @@ def _offer_form(data: Dataset, validation: Validation, deaths: pd.DataFrame) -> 
         "Patient", list(names), format_func=names.__getitem__, width=320, **data.widget("death")
     )
     if st.button("Open in the form"):
-        open_in_form(validation.scored, int(row), "mortality", is_example=data.is_example)
+        open_in_form(validation.scored, int(row), is_example=data.is_example)
 
 
 def _show_table(deaths: pd.DataFrame, risks: list[str]) -> None:
