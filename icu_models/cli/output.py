@@ -24,43 +24,41 @@ def add_table_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def write_table(frame: pd.DataFrame, args: argparse.Namespace) -> None:
-    write_tables([frame], args)
-
-
-def write_tables(frames: Iterable[pd.DataFrame], args: argparse.Namespace) -> None:
+def write_tables(
+    path: Path | None, frames: Iterable[pd.DataFrame], args: argparse.Namespace
+) -> None:
     """Write parts with the same columns as one table, holding one part at a time for CSV."""
-    if args.out is not None and (ending := Path(args.out).suffix.lower()) in _OTHER_FORMATS:
+    if path is not None and (ending := path.suffix.lower()) in _OTHER_FORMATS:
         raise Refusal(f"Tables are not written as {ending}. Name a .csv or .xlsx file.")
     chunks = (to_csv(frame, header=not number) for number, frame in enumerate(frames))
-    if args.out is None:
+    if path is None:
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.flush()
-    elif Path(args.out).suffix.lower() == ".xlsx":
+    elif path.suffix.lower() == ".xlsx":
         held = []
         for frame in frames:
             held.append(frame)
             check_fits_excel(sum(map(len, held)), frame.shape[1], memory.PER_CELL)
-        with _writing(args.out, args) as file:
-            write_excel(held, file, Path(args.out).parent)
+        with _writing(path, args) as file:
+            write_excel(held, file, path.parent)
     else:
-        write_file(args.out, chunks, args)
+        write_file(path, chunks, args)
 
 
-def write_file(path: Path | str, data: bytes | Iterable[bytes], args: argparse.Namespace) -> None:
+def write_file(path: Path, data: bytes | Iterable[bytes], args: argparse.Namespace) -> None:
     with _writing(path, args) as file:
         file.writelines([data] if isinstance(data, bytes) else data)
 
 
 @contextmanager
-def _writing(path: Path | str, args: argparse.Namespace) -> Iterator[BinaryIO]:
+def _writing(path: Path, args: argparse.Namespace) -> Iterator[BinaryIO]:
     check_target(path, args)
-    if Path(path).exists() and not Path(path).is_file():
+    if path.exists() and not path.is_file():
         # A device or a pipe, such as /dev/null, must be written to and never replaced.
-        with Path(path).open("wb") as device:
+        with path.open("wb") as device:
             yield device
         return
-    target = Path(path).resolve()
+    target = path.resolve()
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
         # Whoever could not read the old results must not read the new ones.
@@ -74,9 +72,9 @@ def _writing(path: Path | str, args: argparse.Namespace) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
-def check_target(path: Path | str, args: argparse.Namespace) -> None:
+def check_target(path: Path, args: argparse.Namespace) -> None:
     """Refuse a target that cannot or must not be written. Call it before long work, too."""
-    target = Path(path).resolve()
+    target = path.resolve()
     if target.is_dir():
         raise Refusal(f"{path} is a folder. Name a file to write.")
     if not target.parent.is_dir():
@@ -89,3 +87,15 @@ def check_target(path: Path | str, args: argparse.Namespace) -> None:
             and (target.samefile(source) or source in target.parents)
         ):
             raise Refusal(f"{path} is one of the inputs, and would be lost. Choose another name.")
+
+
+def evidence_files(paper: str, args: argparse.Namespace) -> tuple[Path, Path]:
+    """Where the figures and the report go, in the folder `args.out`, which this makes."""
+    try:
+        args.out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"Cannot make the folder {args.out}: {error.strerror}.") from None
+    figures, report = (args.out / f"{paper}-evidence.{ending}" for ending in ("json", "html"))
+    check_target(figures, args)
+    check_target(report, args)
+    return figures, report

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from icu_models.cli.options import parallel
-from icu_models.cli.output import check_target, write_file
+from icu_models.cli.output import evidence_files, write_file
 from icu_models.cli.terminal import tell
 from icu_models.cli.train_ldss import add_cohort_arguments, read_cohort
 from icu_models.sepsis.evidence.report import conclusions, ldss_report
@@ -21,10 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     cohort = read_cohort(args)
-    args.out.mkdir(parents=True, exist_ok=True)
-    figures, report = args.out / "ldss-evidence.json", args.out / "ldss-evidence.html"
-    check_target(figures, args)
-    check_target(report, args)
+    figures, report = evidence_files("ldss", args)
     with parallel(args):
         evidence = reproduce(cohort, args.seed)
     write_file(figures, json.dumps(evidence, allow_nan=False).encode() + b"\n", args)

@@ -5,10 +5,9 @@ import json
 from pathlib import Path
 
 from icu_models.cli.options import count_from, parallel
-from icu_models.cli.output import check_target, write_file
+from icu_models.cli.output import evidence_files, write_file
 from icu_models.cli.terminal import tell
 from icu_models.cli.train_sicula import add_cohort_arguments, read_cohort
-from icu_models.errors import Refusal
 from icu_models.mortality.evidence.report import evidence_report
 from icu_models.mortality.evidence.reproduce import Plan, reproduce
 
@@ -38,13 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     cohort = read_cohort(args)
-    try:
-        args.out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Refusal(f"Cannot make the folder {args.out}: {error.strerror}.") from None
-    figures, report = (args.out / f"sicula-evidence.{ending}" for ending in ("json", "html"))
-    for path in (figures, report):
-        check_target(path, args)
+    figures, report = evidence_files("sicula", args)
     with parallel(args):
         evidence = reproduce(cohort, Plan(args.outer_folds, args.folds, args.simulations))
     rounded = json.loads(

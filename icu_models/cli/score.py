@@ -8,14 +8,13 @@ from icu_models.cli.output import add_table_argument, write_tables
 from icu_models.clinical.horizon import bears_on_first_day
 from icu_models.clinical.scores.registry import SCORES
 from icu_models.mortality.model.sicula import SiculaModel
-from icu_models.mortality.scoring import EXTENDED_WINDOWS, chosen_scores, score_tables
+from icu_models.mortality.model.summaries import WINDOWS
+from icu_models.mortality.scoring import chosen_scores, score_tables
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
-    parser.add_argument(
-        "--hours", type=int, choices=EXTENDED_WINDOWS, default=24, help="extended_risk's window"
-    )
+    add_model_arguments(parser)
     parser.add_argument(
         "--only",
         action="append",
@@ -28,10 +27,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="add each component's points and value, and your other columns",
     )
+    add_table_argument(parser)
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--hours", type=int, choices=WINDOWS, default=24, help="extended_risk's window"
+    )
     parser.add_argument(
         "--model", type=Path, metavar="FILE", help="a trained or recalibrated model"
     )
-    add_table_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -43,4 +48,4 @@ def run(args: argparse.Namespace) -> None:
         for records in batches
         for table in score_tables(records, model, hours=args.hours, details=args.details, only=only)
     )
-    write_tables(tables, args)
+    write_tables(args.out, tables, args)

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    write_tables(_tables(args), args)
+    write_tables(args.out, _tables(args), args)
 
 
 def _tables(args: argparse.Namespace) -> Iterator[pd.DataFrame]:

@@ -6,11 +6,12 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from icu_models.cli.options import add_input_arguments, read_input
-from icu_models.cli.output import add_table_argument, check_target, write_file, write_table
+from icu_models.cli.output import add_table_argument, check_target, write_file, write_tables
+from icu_models.cli.score import add_model_arguments
 from icu_models.cli.terminal import tell
 from icu_models.errors import Refusal
 from icu_models.mortality.model.sicula import SiculaModel
-from icu_models.mortality.scoring import EXTENDED_WINDOWS, score_records
+from icu_models.mortality.scoring import score_records
 from icu_models.mortality.validation.answers import in_words
 from icu_models.mortality.validation.cohort import put_to_use, validate_scored
 from icu_models.mortality.validation.deaths import UNEXPECTED, unexpected_deaths
@@ -22,12 +23,7 @@ from icu_models.mortality.validation.summary import summary
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
-    parser.add_argument(
-        "--hours", type=int, choices=EXTENDED_WINDOWS, default=24, help="extended_risk's window"
-    )
-    parser.add_argument(
-        "--model", type=Path, metavar="FILE", help="a trained or recalibrated model"
-    )
+    add_model_arguments(parser)
     parser.add_argument(
         "--risk",
         action="append",
@@ -104,11 +100,10 @@ def run(args: argparse.Namespace) -> None:
         tell(f"{step['step']}: removed {step['stays']:,} stays and {step['deaths']:,} deaths.")
     tell(*in_words(result))
     if args.deaths:
-        deaths = unexpected_deaths(validation, args.deaths_under)
-        write_table(deaths, argparse.Namespace(**vars(args) | {"out": args.deaths}))
+        write_tables(args.deaths, [unexpected_deaths(validation, args.deaths_under)], args)
     if args.report:
         write_file(args.report, validation_report(result), args)
-    write_table(summary(result), args)
+    write_tables(args.out, [summary(result)], args)
     if args.recalibrate:
         recalibration = recalibrate(validation, args.name)
         write_file(args.recalibrate, recalibration.model.to_bytes(), args)

@@ -17,11 +17,10 @@ from icu_models.clinical.scores.registry import SCORES
 from icu_models.clinical.scores.score import Published, Score
 from icu_models.errors import Refusal
 from icu_models.mortality.model.sicula import NO_PHYSIOLOGY, SiculaModel
+from icu_models.mortality.model.summaries import WINDOWS
 from icu_models.readers.batches import in_batches
 from icu_models.variables.dictionary import DOSE_UNKNOWN
 from icu_models.variables.records import Records, Timelines
-
-EXTENDED_WINDOWS = (24, 48)
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,7 +192,7 @@ def score_records(
     only: tuple[str, ...] = (),
 ) -> Scored:
     """Score every stay. `hours` sets the window of `extended_risk` alone."""
-    if hours not in EXTENDED_WINDOWS:
+    if hours not in WINDOWS:
         raise Refusal(f"extended_risk has a window of 24 or 48 hours, not {hours}.")
     chart = Chart(records) if isinstance(records, Timelines) else None
     return Scored(

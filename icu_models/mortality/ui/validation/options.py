@@ -9,8 +9,9 @@ import streamlit as st
 from icu_models.display.dataset import Dataset
 from icu_models.display.text import plain
 from icu_models.errors import Refusal
+from icu_models.mortality.model.summaries import WINDOWS
 from icu_models.mortality.risks import label
-from icu_models.mortality.scoring import EXTENDED_WINDOWS, Scored
+from icu_models.mortality.scoring import Scored
 from icu_models.mortality.validation.cohort import models
 from icu_models.mortality.validation.columns import IDENTIFIERS, Columns, heading, unit
 from icu_models.mortality.validation.exclusions import Exclusion
@@ -33,10 +34,10 @@ class Options:
 
 def ask_for_hours(data: Dataset) -> int:
     if not isinstance(data.records, Timelines):
-        return EXTENDED_WINDOWS[0]
+        return WINDOWS[0]
     return st.radio(
         "The extended model reads the first",
-        EXTENDED_WINDOWS,
+        WINDOWS,
         format_func="{} hours".format,
         horizontal=True,
         **data.widget("hours"),
