@@ -28,6 +28,7 @@ class Dataset:
     mapping: Mapping = field(default_factory=Mapping)
     outcomes: Upload | None = None
     is_example: bool = False
+    namesakes: list[Upload] = field(default_factory=list)  # waiting to replace a file or join it
     choices: dict[str, Any] = field(default_factory=dict)  # such as exclusions
     column_keys: set[str] = field(default_factory=set)
     token: str = field(default_factory=lambda: uuid4().hex)
@@ -58,12 +59,27 @@ class Dataset:
     @property
     def size(self) -> int:
         """About how many bytes of memory it holds, with its results."""
-        files = sum(len(file.data) for file in [*self.files, self.outcomes] if file)
+        files = sum(
+            len(file.data) for file in [*self.files, *self.namesakes, self.outcomes] if file
+        )
         return files + self._result_bytes
 
     def with_files(self, files: list[Upload]) -> "Dataset":
-        held = set(self.files)
-        return replace(self, files=self.files + [file for file in files if file not in held])
+        """A file with the name of one already here may be its corrected copy, and so must wait."""
+        held, names = {*self.files, *self.namesakes}, {file.name for file in self.files}
+        new = [file for file in files if file not in held]
+        return replace(
+            self,
+            files=self.files + [file for file in new if file.name not in names],
+            namesakes=self.namesakes + [file for file in new if file.name in names],
+        )
+
+    def with_namesakes(self, *, replacing: bool) -> "Dataset":
+        if not replacing:
+            return replace(self, files=self.files + self.namesakes, namesakes=[])
+        latest = {file.name: file for file in self.namesakes}
+        others = [file for file in self.files if file.name not in latest]
+        return replace(self, files=[*others, *latest.values()], namesakes=[])
 
     def with_mapping_file(self, file: Upload) -> "Dataset":
         return replace(self, mapping=self.mapping.overlaid(Mapping.from_bytes(file.data)))

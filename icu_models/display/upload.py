@@ -40,6 +40,9 @@ def ask_for_data(
     # One container whatever the outcome, so that the page below keeps its place.
     with st.container():
         show_in_force(key, dataset)
+        if dataset.namesakes:
+            _ask_which_counts(key, dataset.namesakes)
+            return None
         if not dataset.files:
             return None
         with working("Reading"):
@@ -56,7 +59,7 @@ def ask_for_data(
 def _show_unnamed(key: str, dataset: Dataset) -> Dataset | None:
     """Without the uploader and the reader's messages, which quote file names and cells."""
     with working("Reading"):
-        refused = isinstance(reading.with_measurements(dataset), Refusal)
+        refused = dataset.namesakes or isinstance(reading.with_measurements(dataset), Refusal)
     with st.container(horizontal=True, vertical_alignment="center"):
         if refused:
             st.warning("The upload needs your attention. Show identifiers to see why.")
@@ -103,6 +106,21 @@ def _ask(key: str, question: Question) -> None:
         for answer, mapping in question.options.items():
             st.button(plain(answer), on_click=use_mapping, args=(key, mapping))
     st.caption("Answered this before? Add your saved `mapping.json` above, like any other file.")
+
+
+def _ask_which_counts(key: str, namesakes: list[Upload]) -> None:
+    def settle(replacing: bool) -> None:
+        visit().datasets[key] = visit().datasets[key].with_namesakes(replacing=replacing)
+
+    more = f", and {len(namesakes) - 1:,} more" if namesakes[1:] else ""
+    st.warning(
+        f"A different file of this name is already in use: {plain(namesakes[0].name)}{more}. "
+        "Is the new one a corrected copy, or further data?",
+        icon=":material/help:",
+    )
+    with st.container(horizontal=True):
+        st.button("Replace the earlier file", on_click=settle, args=(True,))
+        st.button("Use both", on_click=settle, args=(False,))
 
 
 def _add_files(key: str, files: list[Upload]) -> None:

@@ -41,6 +41,15 @@ def test_files_add_up_across_pages_under_the_mapping_that_came_with_the_first(vi
     expect(in_use(visitor.click("Clear"))).to_have_count(0)
 
 
+def test_a_corrected_copy_of_a_file_is_not_added_to_its_mistake_unasked(visit):
+    visitor = table_page(visit).upload({"ward.csv": JANUARY, "ours.json": MAPPING})
+    visitor.upload({"ward.csv": JANUARY.replace("H71", "H17")})
+    assert "corrected copy" in visitor.text and "scored" not in visitor.text
+    assert patients(visitor.click("Replace the earlier file")) == ["H17", "H72"]
+    visitor.upload({"ward.csv": FEBRUARY}).click("Use both")
+    assert patients(visitor) == ["H17", "H72", "H73"]
+
+
 def test_a_question_offers_a_saved_mapping_which_answers_it(visit):
     visitor = table_page(visit).upload({"ward.csv": "patient_id,age,urea\nAda,70,20\n"})
     assert "Which unit" in visitor.text
