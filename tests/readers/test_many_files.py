@@ -138,6 +138,12 @@ def test_so_is_a_file_that_was_saved_in_another_way(rewrite, assert_as_if_alone)
     assert_as_if_alone(files)
 
 
+def test_a_flowsheet_in_si_units_casts_doubt_on_its_bare_numbers(assert_as_if_alone):
+    files = folder(flowsheet, **{"creatinine (umol/L)": 90, "bilirubin": np.linspace(8.5, 15.5, 8)})
+    assert 'bed 7.csv: "bilirubin" fits two units' in outcome(files)
+    assert_as_if_alone(files)
+
+
 def test_files_that_name_nobody_are_asked_about(assert_as_if_alone):
     assert "bed 1.csv: Several tables hold the same" in outcome(folder(nameless), Mapping())
     twice = {"time": ["2024-03-13 08:30", "2024-03-13 09:30"] * 4, "ward": list("AABBCCDD")}

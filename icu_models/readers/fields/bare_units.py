@@ -1,6 +1,7 @@
 """Numbers without a unit take the default one, unless the file gives reason to ask."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -26,10 +27,9 @@ def unit_questions(everything: list[Quantities], patients: int, mapping: Mapping
     doubts = ((each, _doubt(each, patients)) for each in everything if len(each.bare))
     if questions := [_question(each, doubt, mapping) for each, doubt in doubts if doubt]:
         return questions
-    stated = {(each.field.name, unit.name) for each in everything for unit in each.stated}
-    if not any(unit in SI_UNITS or (name, unit) == ("glucose", "mmol/L") for name, unit in stated):
+    if not any_in_si(everything):
         return []
-    gas_units = {unit for name, unit in stated if name in GASES}
+    gas_units = {u.name for each in everything if each.field.name in GASES for u in each.stated}
     if any(each.field.name in GASES and _only_default(each).any() for each in everything):
         gas_units.add("mmHg")
     for each in everything:
@@ -42,6 +42,14 @@ def unit_questions(everything: list[Quantities], patients: int, mapping: Mapping
             doubt = "fits two units, and other columns are in SI units"
             questions.append(_question(each, doubt, mapping))
     return questions
+
+
+def any_in_si(everything: Iterable[Quantities]) -> bool:
+    return any(
+        unit.name in SI_UNITS or (each.field.name, unit.name) == ("glucose", "mmol/L")
+        for each in everything
+        for unit in each.stated
+    )
 
 
 def _rival(name: str) -> Unit:

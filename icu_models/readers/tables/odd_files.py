@@ -9,7 +9,13 @@ from itertools import compress
 
 import numpy as np
 
-from icu_models.readers.fields.bare_units import LEAST_MILLILITRES, unit_questions, usual_in
+from icu_models.readers.fields.bare_units import (
+    LEAST_MILLILITRES,
+    SI_OR_NOT,
+    any_in_si,
+    unit_questions,
+    usual_in,
+)
 from icu_models.readers.fields.dates import DAY
 from icu_models.readers.fields.field import Field
 from icu_models.readers.fields.numerals import parse_numerals
@@ -22,6 +28,7 @@ from icu_models.readers.tables.sequences import rising_groups
 from icu_models.readers.tables.table import Table
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.records import ROUTINE
+from icu_models.variables.units import units_of
 from icu_models.variables.usual import HIGHEST_MEDIAN_DOSE, USUAL
 from icu_models.variables.variable import Kind
 
@@ -30,6 +37,8 @@ _HABITS = {"gcs": r"(?i)^(2|11) ?\(?[a-z]", "urine_output": "^None$"}
 
 
 class OddFiles(Exception):
+    """The reading must start again, with these files apart."""
+
     def __init__(self, names: set[str]) -> None:
         self.names = names
 
@@ -81,6 +90,7 @@ def _signs(
 ) -> Iterator[np.ndarray]:
     """Each says, for every file, whether it is odd in one way."""
     by = _ByFile(table.sheet.file, len(table.sheet.files))
+    beside_si = any_in_si(numbers.values())
     yield from _by_rows(table, by)
     yield from _by_times(table, by)
     for field in table.fields:
@@ -90,6 +100,8 @@ def _signs(
         if read := numbers.get(field):
             yield from _by_cells(read, own)
             yield _by_questions(table, read, own, mapping)
+            if beside_si and field.name in SI_OR_NOT:  # where numbers that fit both are doubted
+                yield own.any(read.is_bare & usual_in(field.name, field.values)[1])
             match = mapping.match(field.column)
             if hours is not None and (match is None or match.running_total is None):
                 yield rising_groups(table, read, hours, by.file)
@@ -135,9 +147,8 @@ def _by_cells(read: Quantities, by: _ByFile) -> Iterator[np.ndarray]:
     if field.name in _HABITS and field.cells.matching(_HABITS[field.name]).any():
         yield by.any(field.cells.matching("[A-Za-z]")[field.cells.codes])
     numerals = parse_numerals(field.cells)
-    may_be_thousands = (
-        ~VARIABLES[field.name].impossible(numerals.value * 1000) | ~read.is_bare.all()
-    )
+    may_be_thousands = ~VARIABLES[field.name].impossible(numerals.value * 1000)
+    may_be_thousands |= any(unit != units_of(field.name)[0] for unit in read.stated)
     yield by.any((numerals.doubtful & may_be_thousands)[field.cells.codes])
 
 
