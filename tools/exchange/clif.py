@@ -44,7 +44,7 @@ def _repeated(table: pd.DataFrame, ids: pd.Series, stays: int) -> pd.DataFrame:
         later = {
             c: rows[c] + pd.Timedelta(days=copy, minutes=copy) for c in rows.filter(like="dttm")
         }
-        copies.append(rows.assign(**{key: rows[key] + f".{copy}" for key in keys}, **later))
+        copies.append(rows.assign(**{key: rows[key] + f"_{copy}" for key in keys}, **later))
     return pd.concat(copies)
 
 
