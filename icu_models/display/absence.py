@@ -1,4 +1,4 @@
-"""A visitor whose connection is lost: their work waits for a time, and is then freed."""
+"""A visitor whose connection is lost, or who leaves: their work waits, and is then freed."""
 
 import asyncio
 import ctypes

@@ -39,8 +39,9 @@ def test_two_abnormal_values_share_the_risk_as_shapley_would_and_the_rest_get_no
 
 
 def test_an_unknown_input_is_named_and_a_reassuring_one_lowers_the_risk(model):
-    found = explain(model, table_of(gcs=None, apache_diagnosis="drug overdose"))
-    assert {"gcs", "lactate"} <= set(found.unknown) and "sodium" not in found.unknown
+    patient = table_of(gcs=None, apache_diagnosis="drug overdose")
+    found, unknown = explain(model, patient), model.design.unknown(patient).iloc[0]
+    assert unknown["gcs"] and unknown["lactate"] and not unknown["sodium"]
     assert found.contributions["apache_diagnosis"] < 0 < found.contributions["gcs"]
     assert found.contributions["lactate"] == 0
 

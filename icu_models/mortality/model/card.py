@@ -45,11 +45,11 @@ def shipped_evidence() -> Json:
     return json.loads(SHIPPED.with_name("sicula-evidence.json").read_text(encoding="utf-8"))
 
 
-def model_card(model: SiculaModel, evidence: Json | None = None) -> str:
+def model_card(model: SiculaModel, evidence: Json) -> str:
     """`evidence` is used only if it comes from the stays that the model was trained on."""
     data = model.header["data"]
     stand_ins = [line for part in data for line in _source(part).stand_ins]
-    ours = evidence if evidence and evidence.get("cohort") == model.header["cohort"] else None
+    is_ours = evidence["cohort"] == model.header["cohort"]
     sections = [
         f"{_verbatim(model.name)}\n\n{PURPOSE}{_optional_inputs(model)}",
         "#### Intended use",
@@ -60,7 +60,7 @@ def model_card(model: SiculaModel, evidence: Json | None = None) -> str:
         "#### Library",
         _library(model),
         "#### Accuracy",
-        _outer_accuracy(ours) if ours else _inner_accuracy(model),
+        _outer_accuracy(evidence) if is_ours else _inner_accuracy(model),
         "#### Limits",
         _bullets([_whose_risk(model), *cautions(model), *LIMITS]),
     ]

@@ -30,8 +30,6 @@ class Explanation:
     risk: float
     contributions: pd.Series
     """By input, largest first: `reference_risk` plus these is `risk`."""
-    unknown: tuple[str, ...]
-    """The inputs that were averaged. One of the paper's contributes its rise over normal."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +62,7 @@ def explain(model: SiculaModel, patient: pd.DataFrame) -> Explanation:
     and credit each input with the mean change in risk at its turn.
 
     The reference leaves the optional inputs out, so one that this patient lacks too gets nothing.
+    An unknown input of the paper's gets its average's rise over normal.
     """
     values, inputs = _one_patient(model, patient), model.design.inputs
     if model.design.lacks_physiology(patient)[0]:
@@ -85,8 +84,7 @@ def explain(model: SiculaModel, patient: pd.DataFrame) -> Explanation:
         f"a {inputs['age'].normal:.0f}-year-old {inputs['admission_type'].normal} patient with "
         "normal values, not ventilated, and with no chronic disease"
     )
-    unknown = tuple(name for name, one in inputs.items() if one.unknown(values)[0])
-    return Explanation(reference, float(paths[0, 0]), float(paths[0, -1]), ranked, unknown)
+    return Explanation(reference, float(paths[0, 0]), float(paths[0, -1]), ranked)
 
 
 def risk_curve(model: SiculaModel, patient: pd.DataFrame, name: str) -> pd.DataFrame:
