@@ -24,13 +24,14 @@ def report_writing(event, details):
         if "__pycache__" not in str(details[0]):
             print("WROTE", details[0])
 
-def score_all(table, working=scoring.score_all):
+def first_day(*records, working=scoring.first_day):
+    table = working(*records)
     if table["age"].iloc[0] == 99:
         warnings.warn(table["patient_id"].iloc[0])
         raise KeyError(table["patient_id"].iloc[0])
-    return working(table)
+    return table
 
-scoring.score_all = score_all
+scoring.first_day = first_day
 sys.addaudithook(report_writing)
 main()
 """
