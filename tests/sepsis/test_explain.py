@@ -25,7 +25,7 @@ def test_drivers_say_what_is_abnormal_and_how_fresh_it_is():
     drivers = explained(rows, 8).drivers.set_index("variable")
     assert drivers.index[:2].tolist() == ["systolic_bp", "lactate"]
     lactate = drivers.loc["lactate", ["value", "age_hours", "status", "detail"]]
-    assert lactate.tolist() == [5, 5, "carried forward", "very high; high"]
+    assert lactate.tolist() == [5, 5, "carried forward", "over 2 mmol/L; high"]
     statuses = drivers.loc[["systolic_bp", "heart_rate", "wbc"], "status"]
     assert statuses.tolist() == ["estimated", "measured", "not measured"]
 

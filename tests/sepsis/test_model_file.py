@@ -14,7 +14,8 @@ from icu_models.errors import Refusal
 from icu_models.predictors import ModelFile
 from icu_models.readers.read import read
 from icu_models.sepsis.model.explain import explain
-from icu_models.sepsis.model.severity import SCORES, SeverityModel
+from icu_models.sepsis.model.feature import read_features
+from icu_models.sepsis.model.severity import SCORES, SHIPPED, SeverityModel
 from icu_models.variables.dictionary import VARIABLES
 from tests.sepsis.made_up import points, steady, timelines
 
@@ -71,8 +72,15 @@ def test_a_file_is_scored_and_explained_by_its_own_features():
         (["diastolic_bp", "low", 60, 40, "latest reading", 4, -1], "fading"),
         (["ventilated", "on", 0, 1, "mean over 6 h", None], "cannot compute"),
         (["urine_rate", "low", 30, 10, "latest reading", None], "valid hours"),
+        (["sirs_signs", "two or more", 1, 2, "mean over 6 h", None], "cannot compute"),
     ],
 )
 def test_a_faulty_feature_is_refused(row, message):
     with pytest.raises(Refusal, match=message):
         with_last_feature(row)
+
+
+def test_a_file_that_counts_the_signs_of_sirs_must_read_each_of_them():
+    rows = ModelFile.load(SHIPPED).header["features"]
+    with pytest.raises(Refusal, match="lack a sign of SIRS"):
+        read_features([row for row in rows if row[0] != "wbc"])

@@ -68,6 +68,18 @@ def test_a_pulse_of_20_outscores_a_fever():
     assert pulse > fever
 
 
+def test_a_raised_lactate_counts_for_more_than_a_fast_pulse():
+    changes = {"heart_rate": 110}, {"lactate": 2.2}, {"lactate": 3}, {"lactate": 3.9}
+    pulse, slight, raised, high = after_a_day(*changes)["ldss"]
+    assert slight > 0.15 and raised > pulse and high > 1.5 * pulse
+
+
+def test_the_dose_matters_most_in_its_usual_range():
+    doses = ({"norepinephrine": dose} for dose in (0.1, 0.5, 1, 3))
+    low, high, very_high, extreme = after_a_day(*doses)["ldss"]
+    assert 0 < extreme - very_high < (high - low) / 3
+
+
 @pytest.mark.parametrize(
     "support",
     [

@@ -2,6 +2,7 @@ import re
 import shlex
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from icu_models.sepsis.training.comparison_file import REQUIRED, read_comparison
 from icu_models.sepsis.training.from_comparisons import Comparisons, train_from_comparisons
 from icu_models.sepsis.training.from_stages import Split, train_from_stages
 from icu_models.sepsis.training.ordered_pairs import Mix, ordered_pairs
+from icu_models.sepsis.training.recipe import FULL, PLAIN
 from icu_models.sepsis.training.sampling import Part, smoothness_pairs, split_patients, stage_pairs
 from tests.sepsis.made_up import points, readings, steady, timelines, ward
 
@@ -46,15 +48,27 @@ def test_smoothness_pairs_cross_neither_a_gap_nor_a_stay():
     assert sorted(steps.tolist()) == [[3, 2], [5, 4], [6, 5], [7, 6]]
 
 
+def chosen_lambdas(recipe, accuracy, monkeypatch):
+    monkeypatch.setattr(fitting, "validation_accuracy", accuracy)
+    chosen = fitting.tuned_linear([SimpleNamespace(recipe=recipe)])
+    return chosen.lambda_order, chosen.lambda_smooth
+
+
 def test_order_is_chosen_first_and_then_the_smoothest_among_ties(monkeypatch):
     def accuracy(ranker: LDSS, _):
         if ranker.lambda_smooth == 0:
             return 0.9 - abs(np.log(ranker.lambda_order / 300))
         return 0.9 if ranker.lambda_smooth <= 3 else 0.8999 if ranker.lambda_smooth <= 30 else 0.89
 
-    monkeypatch.setattr(fitting, "validation_accuracy", accuracy)
-    chosen = fitting.tuned_linear([])
-    assert (chosen.lambda_order, chosen.lambda_smooth) == (300, 30)
+    assert chosen_lambdas(PLAIN, accuracy, monkeypatch) == (300, 30)
+
+
+def test_the_full_recipe_stays_smooth_though_a_rougher_score_would_order_better(monkeypatch):
+    def accuracy(ranker: LDSS, _):
+        return ranker.lambda_order - ranker.lambda_smooth
+
+    assert chosen_lambdas(PLAIN, accuracy, monkeypatch) == (10_000, 10)
+    assert chosen_lambdas(FULL, accuracy, monkeypatch) == (3_000, 300)
 
 
 @pytest.mark.parametrize("about", [{}, {"died": np.arange(90) % 2.0}], ids=["plain", "full"])

@@ -23,6 +23,9 @@ URINE_HOURS = 6
 UNKNOWN_EQUIVALENT = 0.05
 FLUSH_HOURS = 5 / 60
 _GCS_LEVELS = 16
+# Counted from a model's other variables, so it has no history of its own.
+SIRS_SIGNS = "sirs_signs"
+SIRS_INPUTS = ("temperature", "heart_rate", "respiratory_rate", "paco2", "wbc")
 
 
 @dataclass(frozen=True)
@@ -99,5 +102,7 @@ DERIVED = {
 
 def described(name: str) -> tuple[str, str]:
     """The label and the unit of anything that a feature reads."""
+    if name == SIRS_SIGNS:
+        return "Signs of SIRS", ""
     known = DERIVED.get(name) or VARIABLES[name]
     return known.label, known.unit

@@ -8,7 +8,8 @@ import pandas as pd
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.series import Points
 from icu_models.clinical.vasopressors import EQUIVALENT
-from icu_models.sepsis.model.derived import DERIVED, described, without_flushes
+from icu_models.sepsis.model.current import Current
+from icu_models.sepsis.model.derived import DERIVED, SIRS_SIGNS, described, without_flushes
 from icu_models.sepsis.model.severity import SeverityModel
 from icu_models.sepsis.model.signals import Signals, as_chart
 from icu_models.variables.dictionary import DOSE_UNKNOWN
@@ -24,7 +25,7 @@ _CHANGE_COLUMNS = [*_ABOUT, "before", "after", "before_text", "after_text", "cha
 @dataclass(frozen=True, eq=False)
 class Explanation:
     """`support` marks the rows of organ support. A `text` is a value in words, where the variable
-    is one of DERIVED and so has no unit to choose; it is empty for the others."""
+    is no plain measurement and so has no unit to choose; it is empty for the others."""
 
     score: float
     earlier_score: float
@@ -72,8 +73,17 @@ def lapse_change(
     earlier = Points(points.stay, points.hours - since)
     now, then = (Signals(chart, when, model.features) for when in (points, earlier))
     change = (now.features(model.means) - then.features(model.means)) * model.weights
-    lapsed = np.column_stack([~now.current[one.variable].valid for one in model.features])
+    by_variable = {
+        name: _lapsed(name, now.current[name], then.current[name].readings.value)
+        for name in now.current
+    }
+    lapsed = np.column_stack([by_variable[one.variable] for one in model.features])
     return np.where(now.enough & then.enough, tidy((change * lapsed).sum(axis=1)), np.nan)
+
+
+def _lapsed(name: str, now: Current, earlier: np.ndarray) -> np.ndarray:
+    """Whether ageing is what moved the points. A new sign of SIRS is news, even beside old ones."""
+    return ~now.valid & (name != SIRS_SIGNS or now.readings.value == earlier)
 
 
 def _variable_row(
@@ -89,8 +99,9 @@ def _variable_row(
     status, age = _status(chart, signals, name)
     active = sorted(filter(lambda c: points[1, c], columns), key=lambda c: -abs(points[1, c]))
     detail = "; ".join(signals.table[column].meaning for column in active)
+    lapsed = _lapsed(name, current, before)[1]
     causes = {
-        "value lapsed": not current.valid[1],
+        "value lapsed": lapsed,
         "support": support,
         "first reading": np.isnan(before),
         "new reading": True,
@@ -99,7 +110,7 @@ def _variable_row(
         **{"variable": name, "label": label, "unit": unit, "support": support},
         **{"value": value, "text": texts[1], "age_hours": age, "status": status},
         **{"before": before, "before_text": texts[0], "after_text": texts[1]},
-        "after": value if current.valid[1] else np.nan,
+        "after": np.nan if lapsed else value,
         "points": points[1, columns].sum(),
         "detail": "population mean assumed" if detail and np.isnan(value) else detail,
         "change": points[1, columns].sum() - points[0, columns].sum(),
@@ -113,8 +124,8 @@ def _status(chart: Chart, signals: Signals, name: str) -> tuple[str, float]:
     age = signals.points.hours[1] - current.spread(current.readings.hours)[1]
     if np.isnan(age):
         return "not measured", age
-    if name == "age":
-        return "measured", np.nan
+    if name in ("age", SIRS_SIGNS):
+        return "measured" if current.valid[1] else "partly from old values", np.nan
     if not current.valid[1]:
         return "fading", age
     if name not in DERIVED and not chart.series(name).age(signals.points)[1] <= age + 0.001:
@@ -127,6 +138,8 @@ def _in_words(chart: Chart, name: str, points: Points, values: np.ndarray) -> li
         doses, unknown = without_flushes(chart.spans(name)), chart.dose_unknown()
         hour = points.preceding(1)
         return list(map(_dose_in_words, doses.highest(hour), doses.at(points), unknown.at(points)))
+    if name == SIRS_SIGNS:
+        return [f"{count:.0f} of 4" for count in values]
     if name not in DERIVED:
         return [""] * len(values)
     return ["" if np.isnan(value) else DERIVED[name].in_words(value) for value in values]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from icu_models.predictors.base import require
-from icu_models.sepsis.model.derived import DERIVED
+from icu_models.sepsis.model.derived import DERIVED, SIRS_INPUTS, SIRS_SIGNS
 from icu_models.variables.dictionary import VARIABLES
 from icu_models.variables.variable import Kind
 
@@ -76,6 +76,8 @@ def read_features(rows: Any) -> tuple[Feature, ...]:
     lapses = {(one.variable, (one.valid_hours, one.fade_hours)) for one in features}
     require(len(lapses) == len(dict(lapses)), "a variable's features lapse at different times")
     require(set(VITAL_SIGNS) <= set(dict(lapses)), "its features lack a vital sign")
+    countable = SIRS_SIGNS not in dict(lapses) or set(SIRS_INPUTS) <= set(dict(lapses))
+    require(countable, "its features lack a sign of SIRS")
     return features
 
 
@@ -86,7 +88,8 @@ def _read_feature(row: Any) -> Feature:
     require(words and meaning.isprintable(), "wrong words in a feature")
     measured = name in VARIABLES and VARIABLES[name].kind is Kind.MEASUREMENT
     measured = bool(DERIVED[name].valid_hours) if name in DERIVED else measured
-    lasting = OF_A_STRETCH if name in DERIVED else [Summary.LATEST] if name == "age" else []
+    plain = [Summary.LATEST] if name in ("age", SIRS_SIGNS) else []
+    lasting = OF_A_STRETCH if name in DERIVED else plain
     require(
         summary in (list(Summary) if measured else lasting),
         "it has a feature that this icu-models cannot compute, and a newer one may",

@@ -11,8 +11,10 @@ import numpy as np
 from icu_models.clinical.chart import Chart
 from icu_models.clinical.series import Points
 from icu_models.sepsis.model.current import SMALLEST_LOGGED, Current
+from icu_models.sepsis.model.derived import SIRS_SIGNS
 from icu_models.sepsis.model.feature import VITAL_SIGNS, Feature, Summary
 from icu_models.sepsis.model.feature_table import FEATURES, SKEWED
+from icu_models.sepsis.model.sirs_signs import sirs_signs
 from icu_models.variables.records import Timelines
 
 TOO_THIN = (
@@ -31,7 +33,10 @@ class Signals:
     def __init__(self, chart: Chart, points: Points, table: Sequence[Feature]) -> None:
         self.points, self.table = points, table
         by_variable = {feature.variable: feature for feature in table}
+        counts_signs = by_variable.pop(SIRS_SIGNS, None)
         self.current = {name: Current.of(chart, one, points) for name, one in by_variable.items()}
+        if counts_signs:
+            self.current[SIRS_SIGNS] = sirs_signs(self.current, points)
 
     def features(self, means: np.ndarray) -> np.ndarray:
         """A row per point and a column per feature. `means` stand in for missing signals."""

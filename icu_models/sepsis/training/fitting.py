@@ -84,9 +84,12 @@ def validation_accuracy(ranker: LDSS | NLDSS, lessons: Sequence[Lesson]) -> floa
 
 def tuned_linear(lessons: Sequence[Lesson], ranker: LDSS = LINEAR) -> LDSS:
     """First the best λO with no smoothness, then the smoothest of the best λS."""
-    rough = [_with(ranker, lambda_order=weight, lambda_smooth=0) for weight in ORDER_WEIGHTS]
+    recipe = lessons[0].recipe
+    weights = [weight for weight in ORDER_WEIGHTS if weight <= recipe.most_order]
+    shares = [share for share in LINEAR_SMOOTHNESS if share >= recipe.least_smoothness]
+    rough = [_with(ranker, lambda_order=weight, lambda_smooth=0) for weight in weights]
     best = rough[int(np.argmax(_accuracies(rough, lessons, "Choosing λO")))]
-    return _smoothest(best, LINEAR_SMOOTHNESS, lessons)
+    return _smoothest(best, shares, lessons)
 
 
 def tuned_trees(lessons: Sequence[Lesson], ranker: NLDSS) -> NLDSS:

@@ -21,9 +21,9 @@ Kind = tuple[float, Callable[[int, np.random.Generator], np.ndarray]]
 class Mix(NamedTuple):
     """The share of each kind of pair. A kind that the data lacks leaves its share to the others."""
 
-    stages_without_drugs: float = 0.23
-    stages_with_drugs: float = 0.23
-    outcomes: float = 0.54
+    stages_without_drugs: float = 0.21
+    stages_with_drugs: float = 0.22
+    outcomes: float = 0.57
 
 
 def ordered_pairs(

@@ -16,10 +16,13 @@ class Recipe:
     floors: np.ndarray
     mix: Mix = field(default_factory=Mix)
     missing_is_normal: bool = True  # or else the population's mean
+    most_order: float = np.inf  # L-DSS's λO
+    least_smoothness: float = 0  # its λS, as a share of λO
 
 
 PLAIN = Recipe("sepsis stages", PHYSIOLOGY, np.zeros(len(PHYSIOLOGY)), missing_is_normal=False)
-FULL = Recipe("sepsis with organ support", FEATURES, FLOORS)
+# Validation accuracy alone would choose a score that jumps whenever SIRS comes and goes.
+FULL = Recipe("sepsis with organ support", FEATURES, FLOORS, most_order=3_000, least_smoothness=0.1)
 # Trees tell who will die from fewer pairs, which leaves more for the stages. They then make more
 # of hypotension, so support needs a higher floor to outweigh it.
 FULL_TREES = replace(
