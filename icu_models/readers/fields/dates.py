@@ -40,6 +40,9 @@ _MONTHS = {
     for name in (full, full[:3], full[:4])
     if name != "jui"
 }
+_ISO_MOMENT = (
+    r"^[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9.]{2,12})?(Z|[-+][0-9:]{2,5})?)?$"
+)
 _ISO_DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})T?")
 _FILLER = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*|t|at|st|nd|rd|th")
 
@@ -55,6 +58,11 @@ class Written:
 
 
 def parse_dates(cells: Cells) -> Written:
+    if cells.matching(_ISO_MOMENT).sum() == len(cells.distinct) > 0:  # as programs write them
+        days, clocks = (
+            pc.utf8_slice_codeunits(cells.strings, *part) for part in ((0, 10), (11, 99))
+        )
+        return _written(Cells.from_arrow(days), Cells.from_arrow(clocks))
     texts = pc.utf8_normalize(cells.strings, "NFKC")
     texts = pc.replace_substring_regex(texts, _JOINED_BY_PROGRAMS, r"\1\2 \3")
     compact = pc.match_substring_regex(texts, _WHOLE_DATE + r"[0-9.]*Z?$")
@@ -63,7 +71,10 @@ def parse_dates(cells: Cells) -> Written:
         texts = pc.if_else(compact, with_colons, texts)
     parts = pc.extract_regex(texts, _DATE_THEN_CLOCK)
     dates = Cells.from_arrow(pc.coalesce(pc.struct_field(parts, "date"), texts))
-    clocks = Cells.from_arrow(pc.struct_field(parts, "clock"))
+    return _written(dates, Cells.from_arrow(pc.struct_field(parts, "clock")))
+
+
+def _written(dates: Cells, clocks: Cells) -> Written:
     day = np.array([_date(text) for text in dates.texts]).reshape(-1, 2)[dates.codes]
     hour = np.array([_clock(text) for text in clocks.texts]).reshape(-1, 2)[clocks.codes]
     bad_date = dates.filled & np.isnan(day).all(axis=1)

@@ -30,9 +30,9 @@ class Cells:
         if pa.types.is_dictionary(array.type):
             words, places = cls.of_dictionary(array)
             return words.take(places)
-        encoded = pc.dictionary_encode(_text_or_float(array), null_encoding="encode")
-        if isinstance(encoded, pa.ChunkedArray):
-            encoded = encoded.combine_chunks()
+        # Joining coded chunks would compare their dictionaries, which costs more than the coding.
+        whole = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+        encoded = pc.dictionary_encode(_text_or_float(whole), null_encoding="encode")
         codes, distinct = encoded.indices.to_numpy(), encoded.dictionary
         if pa.types.is_floating(distinct.type):
             return cls(codes, distinct)

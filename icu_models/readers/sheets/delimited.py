@@ -141,6 +141,8 @@ def _faults(
     columns: list[Cells], widths: np.ndarray, named: int, heading: Heading
 ) -> dict[int, str]:
     """Rows whose cells may have slid under the wrong headers."""
+    if len(columns) == named and (widths == named).all():
+        return {}
     body = np.arange(len(widths)) >= heading.first_body_row
     body &= np.any([cells.filled for cells in columns], axis=0)
     long = widths > len(columns)
