@@ -4,37 +4,36 @@ import numpy as np
 
 from icu_models.clinical.vitals import FEED_MINUTES, FEED_READINGS
 
-PAST_THE_FIRST_DAY = 26  # hours
+PAST_THE_FIRST_DAY = 24.5  # hours
 _BLOCK = 1 << 16
 _HOURS_APART = 2.0**15  # more than any stay spans
 
 
 def bears_on_first_day(stay: np.ndarray, hours: np.ndarray, variable: np.ndarray) -> np.ndarray:
-    """For each entry, whether it may. `stay` and `variable` are numbers from 0.
+    """Whether each entry may. `stay` and `variable` are numbers from 0, and NaN is no time.
 
-    An entry whose `hours` are NaN is passed over.
-
-    A stay keeps an hour of its later entries, which show that its record goes on. It keeps them
-    all if it may hold a monitor's feed, since that changes how its first day is read.
+    A stay keeps half an hour of its later entries, which show that its record goes on. It keeps
+    them all if it may hold a monitor's feed, since that changes how its first day is read.
     """
     later = np.full(stay.max(initial=0) + 1, np.inf)
     for block in _blocks(len(stay)):
         late = hours[block] > PAST_THE_FIRST_DAY
         np.minimum.at(later, stay[block][late], hours[block][late])
     later[_may_hold_a_feed(stay, hours, variable)] = np.inf
-    return hours <= (later + 1)[stay]
+    return hours <= (later + 0.5)[stay]
 
 
 def _may_hold_a_feed(stay: np.ndarray, hours: np.ndarray, variable: np.ndarray) -> np.ndarray:
-    """The stays in which some variable has as many entries as a feed, in as short a time."""
+    """The stays in which some variable has as long a run of close entries as a feed."""
     span, steps = (int(variable.max(initial=0)) + 1) * _HOURS_APART, FEED_READINGS - 1
     place, found = np.empty(len(stay)), [np.empty(0)]
     for block in _blocks(len(stay)):
         place[block] = stay[block] * span + (variable[block] + 0.5) * _HOURS_APART + hours[block]
     place.sort()
     for block in _blocks(len(stay)):
-        first, last = place[:-steps][block], place[steps:][block]
-        found.append(last[last - first <= steps * (FEED_MINUTES * 60 + 1) / 3600])
+        places = place[block.start : block.stop + steps]
+        breaks = np.cumsum(~(np.diff(places, prepend=0) <= (FEED_MINUTES * 60 + 1) / 3600))
+        found.append(places[steps:][breaks[steps:] == breaks[:-steps]])
     return (np.concatenate(found) // span).astype(int)
 
 
