@@ -7,6 +7,7 @@ from icu_models.display.shell import add_style
 from icu_models.display.upload import ask_for_data
 from icu_models.mortality.ui.model import SICULA
 from icu_models.mortality.ui.validation.results import show_validation
+from icu_models.mortality.validation.groups import UNIT_COLUMNS
 
 add_style("blocks.css")
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -17,6 +18,7 @@ data = ask_for_data(
     "Past stays, with a `died` column, or as FHIR or CLIF",
     examples={"Example cohort": ASSETS / "examples" / "cohort.csv"},
     outcomes=True,
+    also_used=UNIT_COLUMNS,
 )
 if data is None:
     st.markdown(

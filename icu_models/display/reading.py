@@ -1,5 +1,7 @@
 """Shows how an upload was understood: its columns, its notes and the values left out."""
 
+from collections.abc import Collection
+
 import pandas as pd
 import streamlit as st
 
@@ -16,11 +18,11 @@ LISTED_DISCARDS = 5000
 LISTED_NOTES = 30
 
 
-def show(key: str, dataset: Dataset) -> None:
+def show(key: str, dataset: Dataset, also_used: Collection[str] = ()) -> None:
     """A one-line summary that opens into the details."""
     report = None if isinstance(dataset.reading, Refusal) else dataset.reading.report
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(summary(dataset) if report else "Not read", width="content")
+        st.markdown(summary(dataset, also_used) if report else "Not read", width="content")
         is_open = st.toggle("See how it was read, or correct it", key=f"{key}-reading")
     if not is_open:
         return
@@ -39,14 +41,14 @@ def with_measurements(dataset: Dataset) -> Records | Refusal:
         return refusal
 
 
-def summary(dataset: Dataset) -> str:
+def summary(dataset: Dataset, also_used: Collection[str] = ()) -> str:
     report = dataset.records.report
     parts = ["**Made-up example**, no real patient"] if dataset.is_example else []
     parts.append(counted(len(dataset.records.stays), "stay"))
     if lost := report.left_out(routine=False):
         parts.append(f":orange[**{counted(lost, 'value')} left out**]")
-    if unused := len(set(report.unused_columns) - _chosen_columns(dataset)):
-        said = f"{counted(unused, 'column')} not used"
+    if unused := report.unused_besides([*also_used, *_chosen_columns(dataset)]):
+        said = f"{counted(len(unused), 'column')} not used"
         parts.append(said if dataset.is_example else f":orange[{said}]")
     if report.outcome_column:
         parts.append(f"outcome from “{plain(report.outcome_column)}”")
@@ -55,9 +57,9 @@ def summary(dataset: Dataset) -> str:
     return " · ".join(parts)
 
 
-def _chosen_columns(dataset: Dataset) -> set[str | None]:
+def _chosen_columns(dataset: Dataset) -> set[str]:
     choices = [st.session_state.get(key) for key in dataset.column_keys]
-    return {name for one in choices for name in (one if isinstance(one, list) else [one])}
+    return {name for one in choices for name in (one if isinstance(one, list) else [one]) if name}
 
 
 def _show_report(key: str, report: ReadReport) -> None:

@@ -1,5 +1,6 @@
 """The upload that every page shares. Files stay in the visitor's session, and nowhere else."""
 
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
@@ -23,13 +24,20 @@ Examples = dict[str, Path] | dict[str, list[Path]]
 
 
 def ask_for_data(
-    key: str, label: str, *, examples: Examples, outcomes: bool = False, hidden: bool = False
+    key: str,
+    label: str,
+    *,
+    examples: Examples,
+    outcomes: bool = False,
+    hidden: bool = False,
+    also_used: Collection[str] = (),
 ) -> Dataset | None:
     """Take files or an example, settle the reader's questions, and say what was read.
 
     `examples` maps a button's label to made-up files. With `outcomes`, a second upload takes
     outcomes that the data lacks. With `hidden`, no file name or cell is shown once there is data.
-    The answer is None until there are records to work on.
+    The page itself reads any column in `also_used`. The answer is None until there are records to
+    work on.
     """
     dataset = visit().datasets.get(key)
     if dataset and hidden:
@@ -52,7 +60,7 @@ def ask_for_data(
             _ask(key, outcome)
         elif isinstance(outcome, Refusal):
             st.error(plain(outcome))
-        reading.show(key, dataset)
+        reading.show(key, dataset, also_used)
     return None if isinstance(outcome, Refusal) else dataset
 
 

@@ -70,6 +70,10 @@ class ReadReport:
         """The header that `died` came from. A data set has its own, and may name none."""
         return ", ".join(self._columns_read_as("died", least_used=1))
 
+    def unused_besides(self, also_used: Collection[str]) -> list[str]:
+        used = {name.casefold() for name in also_used}
+        return [name for name in self.unused_columns if name.casefold() not in used]
+
     def left_out(self, *, routine: bool) -> int:
         """How many values were left out by a rule of every chart, or else lost to a fault."""
         counted = sum(
@@ -80,8 +84,7 @@ class ReadReport:
     def lines(self, also_used: Collection[str] = ()) -> list[str]:
         """The report as sentences, with what may change a result first."""
         lines = self._discard_lines(routine=False)
-        used = {name.casefold() for name in also_used}
-        if unused := [name for name in self.unused_columns if name.casefold() not in used]:
+        if unused := self.unused_besides(also_used):
             lines.append(f"Not used: {', '.join(unused)}.")
         if self.outcome_column:
             lines.append(f'The outcome, death in hospital, is "{self.outcome_column}".')

@@ -101,7 +101,9 @@ def test_exclusions_and_the_recalibration_outlast_a_corrected_column(visit):
 
 
 def test_a_file_with_only_a_risk_column_is_audited(visit):
-    frame = COHORT[["patient_id", "admitted_at", "died"]].assign(national=90 - 5.5 * COHORT["gcs"])
+    frame = COHORT[["patient_id", "admitted_at", "died"]].assign(
+        national=90 - 5.5 * COHORT["gcs"], Site="A"
+    )
     visitor = visit("validate").upload({"icu.csv": frame.to_csv(index=False)})
     assert "No measurement was read" in visitor.text and "1 column not used" in visitor.text
     visitor.choose("Your own risk column", "national").page.keyboard.press("Escape")
