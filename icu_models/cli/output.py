@@ -27,9 +27,10 @@ def add_table_argument(parser: argparse.ArgumentParser) -> None:
 def write_tables(
     path: Path | None, frames: Iterable[pd.DataFrame], args: argparse.Namespace
 ) -> None:
-    """Write parts with the same columns as one table, holding one part at a time for CSV."""
+    """Write parts as one table, holding one part at a time for CSV."""
     if path is not None and (ending := path.suffix.lower()) in _OTHER_FORMATS:
         raise Refusal(f"Tables are not written as {ending}. Name a .csv or .xlsx file.")
+    frames = _under_one_header(frames)
     chunks = (to_csv(frame, header=not number) for number, frame in enumerate(frames))
     if path is None:
         sys.stdout.buffer.writelines(chunks)
@@ -43,6 +44,14 @@ def write_tables(
             write_excel(held, file, path.parent)
     else:
         write_file(path, chunks, args)
+
+
+def _under_one_header(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    """An export's last few stays may lack a column that the others have, such as `died_at`."""
+    header = None
+    for frame in frames:
+        header = frame.columns if header is None else header
+        yield frame if frame.columns.equals(header) else frame.reindex(columns=header)
 
 
 def write_file(path: Path, data: bytes | Iterable[bytes], args: argparse.Namespace) -> None:

@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 
 import icu_models
+from icu_models.cli.main import main
 from icu_models.clinical.horizon import bears_on_first_day
 from icu_models.errors import Refusal
+from icu_models.readers.exchange import translation
 from icu_models.readers.files import Upload
 from icu_models.readers.read import read
 
@@ -211,3 +213,15 @@ def test_stopping_one_inotrope_does_not_stop_another():
         2024-03-01 12:00Z,norepinephrine,0.1,mcg/kg/min,start"""
     table = icu_models.score(files(medication_admin_continuous=drugs), details=True)
     assert table["sofa2_cardiovascular_points"][0] == 3
+
+
+def test_a_batch_that_lacks_a_column_keeps_its_values_under_their_headers(tmp_path, monkeypatch):
+    monkeypatch.setattr(translation, "ENTRIES_PER_BATCH", 1)
+    for file in files(vitals=f"{TABLES['vitals']}\n2024-03-01 09:00Z,weight_kg,80"):
+        other = b"\n".join(line for line in file.data.splitlines()[1:] if b"weight" not in line)
+        (tmp_path / file.name).write_bytes(file.data + b"\n" + other.replace(b"07,", b"08,"))
+    out = tmp_path.with_suffix(".csv")
+    assert main(["score", str(tmp_path), "--details", "--out", str(out)]) == 0
+    table = pd.read_csv(out)
+    assert table["weight"].fillna(0).tolist() == [80, 80, 0, 0]
+    assert table["age"].tolist() == [70] * 4
