@@ -47,7 +47,7 @@ def write_tables(
 
 
 def _under_one_header(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-    """An export's last few stays may lack a column that the others have, such as `died_at`."""
+    """An export's last few stays may lack a column that the others have, such as `weight`."""
     header = None
     for frame in frames:
         header = frame.columns if header is None else header

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -86,12 +87,15 @@ class Translation:
         starts = np.flatnonzero(np.diff(before) * (not whole)) + 1
         return (self._sheets(*stays) for stays in pairwise([0, *starts, count]))
 
-    def _sheets(self, first: int, stop: int) -> Iterator[Sheet]:
-        stays = self.stays.frame[first:stop].drop(
-            columns=["owner", "hospital_stay", "start", "end"]
-        )
+    @cached_property
+    def _facts(self) -> pd.DataFrame:
+        """Every batch has each column that any stay fills, since results share one header."""
+        stays = self.stays.frame.drop(columns=["owner", "hospital_stay", "start", "end"])
         stays[OUTCOME] = stays.pop("died").replace({"yes": "died", "no": "survived"})
-        sheet = frame_sheet(f"{self.stays.name} stays", stays.loc[:, (stays != "").any()])
+        return stays.loc[:, (stays != "").any()]
+
+    def _sheets(self, first: int, stop: int) -> Iterator[Sheet]:
+        sheet = frame_sheet(f"{self.stays.name} stays", self._facts[first:stop])
         yield replace(sheet, rows=sheet.rows + first, notes=tuple(self.notes))
         for source, table in self._tables:
             stay = table["stay"].to_numpy()

@@ -225,3 +225,19 @@ def test_a_batch_that_lacks_a_column_keeps_its_values_under_their_headers(tmp_pa
     table = pd.read_csv(out)
     assert table["weight"].fillna(0).tolist() == [80, 80, 0, 0]
     assert table["age"].tolist() == [70] * 4
+
+
+def test_a_column_that_the_first_batch_lacks_is_kept_for_the_others(tmp_path, monkeypatch):
+    monkeypatch.setattr(translation, "ENTRIES_PER_BATCH", 1)
+    for file in files():
+        other = b"\n".join(file.data.splitlines()[1:]).replace(b"07,", b"08,").replace(b"P,", b"Q,")
+        (tmp_path / file.name).write_bytes(file.data.replace(b"Expired", b"") + b"\n" + other)
+    (tmp_path / "clif_patient.csv").write_text(
+        "patient_id,sex_category,death_dttm\nP,,\nQ,Female,2024-03-07 08:00Z"
+    )
+    out = tmp_path.with_suffix(".csv")
+    assert main(["score", str(tmp_path), "--details", "--out", str(out)]) == 0
+    table = pd.read_csv(out, dtype=str).fillna("")
+    assert table["died"].tolist() == ["", "", "1", "1"]
+    assert table["sex"].tolist() == ["", "", "female", "female"]
+    assert table["died_at"].str[:10].tolist() == ["", "", "2024-03-07", "2024-03-07"]
