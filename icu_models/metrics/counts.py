@@ -92,4 +92,4 @@ def _mean_at(count: int, chance: float) -> float:
             low = middle
         else:
             high = middle
-    return low
+    return float(low)
