@@ -14,7 +14,7 @@ import psutil
 
 MEGABYTE = 2**20
 ROOT = Path(__file__).parent.parent
-SHARED = Path(os.environ.get("ICU_MODELS_SHARED", ROOT.parent / "shared"))
+SHARED = Path(os.environ.get("ICU_MODELS_SHARED", ROOT.parent / "shared")).resolve()
 
 
 @dataclass
