@@ -48,7 +48,7 @@ def test_a_typed_patient_gets_the_commands_risk_and_is_told_what_was_left_out(vi
     visitor = visit()
     page = visitor.page
     visitor.click("Analyse")
-    expect(page.get_by_role("alert")).to_contain_text("Age: required")
+    expect(page.get_by_role("alert")).to_contain_text(["Age: required"])
 
     start(visitor).type(temperature="39,5", heart_rate=135, heart_rate_2=38, sodium=140)
     page.keyboard.press("Tab")
@@ -83,11 +83,12 @@ def test_a_typed_patient_gets_the_commands_risk_and_is_told_what_was_left_out(vi
     page.keyboard.press("Escape")
 
     visitor.settle().box("gcs").fill("12")
-    expect(page.get_by_role("alert")).to_contain_text("Out of date")
+    expect(page.get_by_role("alert")).to_contain_text(["Out of date"])
     expect(page.get_by_role("button", name="Copy for notes")).to_have_count(0)
     visitor.type(temperature="98.9")
     page.keyboard.press("Control+Enter")
-    expect(page.get_by_role("alert")).to_contain_text("98.9")
+    expect(page.get_by_role("alert")).to_contain_text(["98.9"])
+    expect(page.get_by_role("alert")).to_have_count(1)
     expect(figure(visitor)).to_have_count(0)
 
     visitor.click("Reset")

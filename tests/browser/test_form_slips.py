@@ -16,7 +16,7 @@ def unfold(visitor):
 def test_numbers_typed_before_the_units_were_chosen_are_asked_about(visit):
     visitor = start(visit()).type(pao2="9,6", fio2="0,5", bun="18,4", bilirubin=70)
     page = visitor.page
-    expect(page.get_by_role("alert")).to_contain_text("PaO₂: “9,6” cannot be used")
+    expect(page.get_by_role("alert")).to_contain_text(["PaO₂: “9,6” cannot be used"])
 
     visitor.click("UK", role="radio")
     expect(page.get_by_role("dialog")).to_contain_text("18,4 mmol/L")
@@ -29,11 +29,11 @@ def test_numbers_typed_before_the_units_were_chosen_are_asked_about(visit):
     expect(figure(visitor)).to_have_text(risk_of(age=70, pao2_fio2=None, **UK_PATIENT))
 
     visitor.type(bun="900")
-    expect(page.get_by_role("alert")).to_contain_text("Urea, highest: “900”")
+    expect(page.get_by_role("alert")).to_contain_text(["Urea, highest: “900”"])
     visitor.click("US", role="radio").click("Convert the numbers")
     expect(visitor.box("pao2")).to_have_value("72.01")
     expect(visitor.box("bun")).to_have_value("900 urea mmol/L")
-    expect(page.get_by_role("alert")).to_contain_text("BUN, highest:")
+    expect(page.get_by_role("alert")).to_contain_text(["BUN, highest:"])
 
 
 def test_a_click_that_overtakes_a_change_of_units_does_not_relabel_the_numbers(visit):
@@ -124,7 +124,7 @@ def test_the_optional_inputs_are_shared_and_searched_in_clinicians_words(visit):
     expect(visitor.box("lactate")).to_have_value("10")
     expect(figure(visitor)).to_have_text(risk_of(age=70, **given))
     visitor.type(platelets="1,050").go_to("Mortality risk").click("Analyse")
-    expect(visitor.page.get_by_role("alert")).to_contain_text("Platelets, lowest: “1,050”")
+    expect(visitor.page.get_by_role("alert")).to_contain_text(["Platelets, lowest: “1,050”"])
 
 
 def test_a_phone_gets_a_keypad_and_nothing_is_clipped(visit):

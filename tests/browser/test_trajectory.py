@@ -58,8 +58,11 @@ def test_an_example_is_explained_hour_by_hour_and_downloads(visit, browser, tmp_
     bolus = centre(visitor, page.locator(".subplot.xy .trace").nth(3).locator(".point").nth(2))
     expect(page.locator(".hoverlayer")).to_contain_text("1,000 mL bolus")
     # On a busy machine Plotly drops a press that comes while it is still drawing the hover box.
-    for _ in range(2):
-        visitor.settle().page.mouse.click(*bolus, delay=50)
+    before = marked_hours(visitor)
+    for _ in range(3):
+        if marked_hours(visitor.settle()) == before:
+            page.mouse.click(*bolus, delay=50)
+            page.wait_for_timeout(1000)
     expect(working).to_contain_text("Systolic pressure 82 mmHg")
     expect(working.locator(".met")).to_contain_text("under 90 for at least 30 min")
     assert marked_hours(visitor) == [31]
