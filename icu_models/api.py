@@ -44,9 +44,7 @@ def score(
     chosen = chosen_scores(_listed(only), model)
     needed = bears_on_first_day if chosen else None
     records = read(data, mapping=mapping, date_order=date_order, needs_outcome=False, needed=needed)
-    fitted, must_yield = SiculaModel.load(_path(model)), _must_yield(data, records)
-    if must_yield:
-        require_measurements(records)
+    fitted, must_yield = SiculaModel.load(_path(model)), _check_yield(data, records)
     tables = score_tables(
         records, fitted, hours=hours, details=details, only=chosen, must_yield=must_yield
     )
@@ -72,9 +70,7 @@ def trajectory(
     ['none', 'sirs']
     """
     records = read(data, mapping=mapping, date_order=date_order, needs_outcome=False)
-    severity, must_yield = SeverityModel.load(_path(model)), _must_yield(data, records)
-    if must_yield:
-        require_measurements(records)
+    severity, must_yield = SeverityModel.load(_path(model)), _check_yield(data, records)
     lines = records.report.lines()
     tables = trajectory_tables(records, severity, assume_infection, lines.extend, must_yield)
     return _with_report(stacked(tables), lines)
@@ -138,9 +134,15 @@ def validate(
     return table
 
 
-def _must_yield(data: Any, records: Records) -> bool:
-    """A frame that was understood whole gets its rows back, each with its reason."""
-    return not isinstance(data, pd.DataFrame) or bool(records.report.unused_columns)
+def _check_yield(data: Any, records: Records) -> bool:
+    """Refuse data with no measurement, and say whether it must also yield a scored stay.
+
+    A frame that was understood whole gets its rows back instead, each with its reason.
+    """
+    if isinstance(data, pd.DataFrame) and not records.report.unused_columns:
+        return False
+    require_measurements(records)
+    return True
 
 
 def _listed(texts: str | Sequence[str]) -> Sequence[str]:
