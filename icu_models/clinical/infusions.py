@@ -3,10 +3,10 @@
 import numpy as np
 
 from icu_models.clinical.chart import Chart
-from icu_models.clinical.pumps import CLOCKED_HOURS, SECOND, UNCLOCKED_HOURS
+from icu_models.clinical.pumps import SECOND
 from icu_models.clinical.series import Windows
 from icu_models.clinical.spans import Spans
-from icu_models.variables.dictionary import DRUGS
+from icu_models.variables.dictionary import CLOCKED_HOURS, DRUGS, UNCLOCKED_HOURS
 
 NOTES = {
     "no_stop": f"No stop is recorded for a drug: its last rate counts for {UNCLOCKED_HOURS} h, or"

@@ -9,11 +9,8 @@ from icu_models.clinical.formulas import otherwise
 from icu_models.clinical.raw_chart import RawChart
 from icu_models.clinical.series import Points, Series
 from icu_models.clinical.spans import Spans
-from icu_models.variables.dictionary import DOSE_UNKNOWN, DRUGS
+from icu_models.variables.dictionary import CLOCKED_HOURS, DOSE_UNKNOWN, DRUGS, UNCLOCKED_HOURS
 
-# How long a rate holds with no stop: where rates are repeated by the clock, and elsewhere.
-CLOCKED_HOURS = 4
-UNCLOCKED_HOURS = 24
 REPEATS_OF_A_CLOCK = 2  # one repeat may be only a new syringe
 SHORTEST_INFUSION = 1 - 1e-4  # an hour, to the second
 SECOND = 1 / 3600

@@ -202,6 +202,9 @@ JUST_PAST = 1e-5  # puts "<20" in the band below 20
 ARREST_SIGNS = ("heart_rate", "respiratory_rate", "systolic_bp", "mean_arterial_pressure")
 
 ADULT_AGE = 16
+# How long a rate holds with no stop: where rates are repeated by the clock, and elsewhere.
+CLOCKED_HOURS = 4
+UNCLOCKED_HOURS = 24
 # Where a source charts a state by spot checks, each speaks for this many hours at most.
 SPOT_CHECK_HOURS = {
     **dict.fromkeys(("ventilated", "high_flow_oxygen", "renal_replacement"), 6.0),

@@ -9,9 +9,8 @@ import pandas as pd
 from icu_models.readers.exchange.stays import HOUR
 from icu_models.readers.mapping import Mapping
 from icu_models.variables import drugs
+from icu_models.variables.dictionary import UNCLOCKED_HOURS
 
-# With no stop recorded, as for any infusion.
-OPEN_RATE_HOURS = 24
 # Beside the databases' names: those of other countries, and of drugs that no model was trained on.
 INFUSED = {
     **drugs.INFUSED,
@@ -50,7 +49,7 @@ def drug_entries(given: pd.DataFrame, mapping: Mapping) -> pd.DataFrame:
     following = ordered.groupby(["owner", "name"], observed=True)["start"].shift(-1)
     following = following.reindex(range(len(given)))
     until = given["end"].fillna(following.set_axis(given.index))
-    until = until.fillna(given["start"] + OPEN_RATE_HOURS * HOUR)
+    until = until.fillna(given["start"] + UNCLOCKED_HOURS * HOUR)
     parts = [given[~names.isin([name for name in ours if ours[name]])]]
     for variable in dict.fromkeys(one for found in ours.values() for one in found):
         rows = names.isin([name for name in ours if variable in ours[name]]).to_numpy()
